@@ -34,7 +34,7 @@ study: $(VENV)/has-test
 # Rewrite what is committed, after a change to the library or a notebook.
 update: $(VENV)/has-test
 	$(BIN)/python -m hatlib reproduce --update
-	$(BIN)/python -m hatlib.paper.links
+	$(BIN)/python -m hatpaper.article.relink
 	$(BIN)/python -m hatpaper.site.build
 
 lint: $(VENV)/has-lint

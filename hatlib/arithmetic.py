@@ -79,7 +79,7 @@ class _Parser:
 
     def power(self) -> Exact:
         if operator := self.take("+", "-"):
-            return self.power() * (-1 if operator == "-" else 1)
+            return -self.power() if operator == "-" else self.power()
         value = self.atom()
         if self.take("^"):
             value = _raised(value, self.power())

@@ -1,5 +1,6 @@
 """Exact real numbers: a Fraction where rational, a sympy number otherwise."""
 
+from decimal import Decimal
 from fractions import Fraction
 from functools import cmp_to_key
 from typing import TYPE_CHECKING, TypeAlias, Union
@@ -57,5 +58,5 @@ def rational_below(number: Exact, digits: int) -> Fraction:
 def rounded(number: Exact | int, places: int) -> str:
     """A decimal whose halves round up, as pupils are taught: 0.125 is 0.13 to two places."""
     scaled = tidy(tidy(number) * 10**places + Fraction(1, 2))
-    whole, part = divmod(abs(units := rational_below(scaled, 0) // 1), 10**places)
-    return f"{'-' * (units < 0)}{whole}" + (f".{part:0{places}}" if places else "")
+    units = rational_below(scaled, 0) // 1
+    return f"{Decimal(f'{units}e-{places}'):f}"

@@ -5,7 +5,7 @@ import math
 import numbers
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -14,6 +14,7 @@ from hatlib.arithmetic import parse_number, within_limits
 from hatlib.exact import Exact, sign
 
 _SMALL_DENOMINATOR = 10_000
+_MOST_LISTED = 20
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)")  # one to some, 1000 to others
 
 
@@ -88,6 +89,17 @@ def quote(value: object) -> str:
     except (ValueError, RecursionError):
         return "(too long to print)"
     return text if len(text) <= 60 else f"{text[:40]}...{text[-10:]}"
+
+
+def listing(values: Sequence[object], separator: str = ", ") -> str:
+    """Values for a message. Of very many it gives the first, and counts the rest."""
+    shown = separator.join(map(str, values[:_MOST_LISTED]))
+    rest = len(values) - _MOST_LISTED
+    return f"{shown} and {rest:,} more" if rest > 0 else shown
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{quote(count)} {noun}s"
 
 
 def _plain(word: str) -> str:

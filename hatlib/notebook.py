@@ -11,10 +11,10 @@ from hatlib.clue.puzzle import ENVELOPE, ME, make_puzzle
 from hatlib.exact import Exact, rounded, sign, tidy
 from hatlib.hats.adequate import uncovered
 from hatlib.hats.cube import Cube
-from hatlib.hats.envelope import pieces
-from hatlib.hats.listing import counting_bound
+from hatlib.hats.curves.envelope import pieces
 from hatlib.hats.matrix import DecisionMatrix, Rule
-from hatlib.inputs import read_choice, read_probability, read_whole
+from hatlib.hats.sets.listing import counting_bound
+from hatlib.inputs import read_choice, read_positive, read_probability, read_whole
 from hatlib.views.formulas import tex
 from hatlib.views.handout_parts import BLANK, beside, cards, lines, page_break, picture, ruled
 from hatlib.views.hat_colours import read_colours
@@ -52,6 +52,7 @@ __all__ = [
     "pieces",
     "read_choice",
     "read_colours",
+    "read_positive",
     "read_probability",
     "read_whole",
     "rounded",

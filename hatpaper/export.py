@@ -12,23 +12,24 @@ from nbformat import NotebookNode
 from hatlib.files import write_together
 from hatlib.folders import NOTEBOOKS
 from hatpaper import PrintWarning
-from hatpaper.answers.marked import KEY, Numbered
-from hatpaper.answers.marks import mark_answers
-from hatpaper.formats import front
+from hatpaper.article import front
+from hatpaper.article.bibliography import Bibliography, sources_address
+from hatpaper.article.crosslinks import Crosslinks
+from hatpaper.article.on_paper import DAGGER_NOTE, for_print, where_the_rest_is
+from hatpaper.article.structure import Article, with_numbered_headings, without_foreign_roles
+from hatpaper.classroom.answers.marked import KEY
+from hatpaper.classroom.answers.marks import mark_answers
 from hatpaper.formats.latex.preprint import preprint
-from hatpaper.formats.on_paper import PAGE, for_print, where_the_rest_is
 from hatpaper.formats.pdf.typeset import typeset
 from hatpaper.formats.web.page import code_block, notebook_offer, web_page
-from hatpaper.reading.article import Article, with_numbered_headings, without_foreign_roles
-from hatpaper.reading.bibliography import Bibliography
 from hatpaper.reading.cells import Cell, blame, blocks_of, printable, take_title
-from hatpaper.reading.links import Crosslinks, without_loose_ends
-from hatpaper.reading.outputs import tags
+from hatpaper.reading.links import without_loose_ends
 from hatpaper.reading.tree import Node, div, node, plain, rewrite, role, words
 from hatpaper.running.catalog import companions, sections
-from hatpaper.running.notebook_file import numbered, read_notebook
+from hatpaper.running.notebook_file import Numbered, numbered, read_notebook, tags
 
 _NUMBERED = "[0-9][0-9]_*"
+_SHORT_NOTE = 12_000  # characters; it needs no contents
 
 
 def export(
@@ -42,18 +43,20 @@ def export(
 
     With a title, authors or no numbered notebook it is their paper, without our abstract.
     """
-    paths = _find(source or NOTEBOOKS, ours=not (title or authors))
-    ours = not (title or authors) and paths[0].match(_NUMBERED)
+    is_named = bool(title or authors)
+    paths = _find(source or NOTEBOOKS, ours=not is_named)
+    ours = not is_named and paths[0].match(_NUMBERED)
     paper = _Paper(paths, ours)
     byline = front.Byline(words(title) or paper.title, [front.AUTHORS] if ours else authors, ours)
     text = blocks_of(paper.cells)
     start, *later = (block for block in text if block.kind == "Header" and block.settings["number"])
     if not later and start.body == byline.title:  # a note's one heading would repeat its title
         text[0] = div("anchor", [], start.label)
-    long = sum(len(plain(block)) for block in text if role(block) != "code") > 4 * PAGE
+    long = sum(len(plain(block)) for block in text if role(block) != "code") > _SHORT_NOTE
     opening = front.front_page(byline, paper.abstract, paths, long)
     cells = [*paper.cells, Cell("the title, the authors or the abstract", [], "", opening)]
-    whole = without_loose_ends(opening + text + ([front.how_to_cite(byline.title)] if ours else []))
+    closing = [front.how_to_cite(byline.title)] if ours else []
+    whole = without_loose_ends(opening + text + closing)
 
     files: dict[Path, str | bytes] = {}
     pdf = b""
@@ -78,10 +81,11 @@ class _Paper:
         self.title: list[Node] = []
         self.abstract: list[Node] = []
         if ours and paths[0].name != self._opening.name:
-            opening = printable(numbered(read_notebook(self._opening)), self._opening)
+            notebook = read_notebook(self._opening)
+            opening = printable(numbered(notebook), self._opening)
             self.title = take_title(opening)
             abstract = blocks_of([cell for cell in opening if "abstract" in cell.tags])
-            self.abstract = self._bibliography.cite(abstract, [])
+            self.abstract = self._bibliography.cite(abstract, [], sources_address(notebook))
         parts = [self._section(*each) for each in zip(paths, _numbers(paths), strict=True)]
 
         known, broken = self._article.sections, []
@@ -103,11 +107,13 @@ class _Paper:
         offer = notebook_offer(notebook, path.name)
         marked = mark_answers(numbered(notebook), path)
         listed = [_from_outputs(cell, "references") for _, cell in marked]
+        address = sources_address(notebook)
         tables = {t["number"]: t for cell in notebook.cells for t in _from_outputs(cell, "tables")}
         cells = _printable(marked, path)
         title = take_title(cells) or words(path.stem.lstrip("0123456789").replace("_", " "))
         self.title = self.title or title
         introduces = path.name == self._opening.name
+        gives_abstract = introduces if self._ours else not introduces
         start = self._article.start_section(
             path.name, number, words(front.INTRODUCTION) if introduces else title
         )
@@ -116,10 +122,12 @@ class _Paper:
         left_out, note = [], f"left-out-{number}"
         for cell, works in zip(cells, listed, strict=True):
             with cell.named_in_errors():
-                blocks = self._bibliography.cite(cell.blocks, chain(*listed))
+                blocks = self._bibliography.cite(cell.blocks, chain(*listed), address)
             blocks += self._bibliography.drawn_on(works)
-            if "abstract" in cell.tags and (introduces or not self._ours):
-                blocks = [div("abstract", blocks)] if introduces == self._ours else []
+            if "abstract" in cell.tags and gives_abstract:
+                blocks = [div("abstract", blocks)]
+            elif "abstract" in cell.tags and introduces:  # ours, in somebody else's paper
+                blocks = []
             elif blocks or cell.code:
                 blocks = self._article.arrange(blocks, tables)
                 blocks = self._article.anchor(cell.id, blocks) + blocks
@@ -130,31 +138,35 @@ class _Paper:
         if left_out:
             cells.append(Cell(path.name, [], "", [where_the_rest_is(path.name, left_out, note)]))
         notes = [node("Para", words(f"This section {how}")) for how in front.changes(path)]
-        head = [start, *([div("notice", notes)] if notes else []), offer]
+        head = [start, div("notice", notes), offer] if notes else [start, offer]
         return [Cell(f"{path.name}, its title", [], "", head), *cells]
 
 
 def _find(folder: Path, ours: bool) -> list[Path]:
     """The numbered notebooks. Others follow them in somebody's own paper, or if there are none."""
-    if any((folder / "notebooks").glob("*.ipynb")):
+    if any((folder / "notebooks").rglob("*.ipynb")):
         folder /= "notebooks"
     paths = sections(folder)
     for one, other in pairwise(paths):
         if one.name[:2] == other.name[:2]:
             raise ValueError(f"{one} and {other.name} share a section number; move one away")
-    not_sections = {path.name for path in (*paths, *companions())}
-    others = [path for path in sorted(folder.glob("[!.]*.ipynb")) if path.name not in not_sections]
-    if not (paths or others):
-        raise ValueError(
-            f"there are no numbered notebooks in {folder}; "
-            "give --from the folder that `hatlib reproduce` wrote, such as build"
-        )
-    if paths and ours:
-        for path in others:
-            advice = "begin its name with a number such as 09_, or give --title"
-            warnings.warn(f"{path.name} is left out; {advice}", PrintWarning, stacklevel=2)
-        return paths
-    return paths + others
+    others = sorted(set(folder.glob("[!.]*.ipynb")) - set(paths))
+    if not paths:
+        others += sorted(folder.glob("handouts/[!.]*.ipynb"))  # where a run keeps our handouts
+        if not others:
+            raise ValueError(
+                f"there are no notebooks in {folder}; "
+                "give --from the folder that `hatlib reproduce` wrote, such as build"
+            )
+        return others
+    # Every whole run holds the explorer, which is no section.
+    others = [path for path in others if NOTEBOOKS / path.name not in companions()]
+    if not ours:
+        return paths + others
+    for path in others:
+        advice = "begin its name with a number such as 09_, or give --title"
+        warnings.warn(f"{path.name} is left out; {advice}", PrintWarning, stacklevel=2)
+    return paths
 
 
 def _numbers(paths: Sequence[Path]) -> list[int]:
@@ -184,11 +196,19 @@ def _from_outputs(cell: NotebookNode, key: str) -> list[Any]:
 
 
 def _pdf(byline: front.Byline, blocks: list[Node]) -> bytes:
-    def label_inside(item: Node) -> None:
+    def for_template(item: Node) -> list[Node] | None:
+        if role(item) == "dagger":
+            return [*item.body, node("RawInline", "typst", "#dagger-used;")]
         if role(item) in ("figure", "captioned"):  # it may move on a page, and links must follow
             holder = item if role(item) == "figure" else item.body[0]
             holder.body, item.label = [div("anchor", [], item.label), *holder.body], ""
+        return None
 
     pages = with_numbered_headings(front.with_contents(for_print(blocks), brief=True))
-    pages = rewrite(pages, label_inside)
-    return typeset(pages, "paper.typ", title=plain(byline.title), authors=", ".join(byline.authors))
+    return typeset(
+        rewrite(pages, for_template),
+        "paper.typ",
+        title=plain(byline.title),
+        authors=", ".join(byline.authors),
+        dagger_note=DAGGER_NOTE,
+    )

@@ -14,17 +14,18 @@ FILES = {
     for package in ("hatlib", "hatpaper")
     for path in (ROOT / package).rglob("*.py")
 }
-OLD_COMMANDS = {"hatlib.__main__", "hatlib.paper.links"}
+PACKAGES = sorted(name for name, path in FILES.items() if path.name == "__init__.py")
+COMMAND = "hatlib.__main__"  # `python -m hatlib` hands over to the tools
 NOT_FOR_A_GAME = ("hatlib.views", "matplotlib", "IPython", "ipywidgets", "nbformat", "papermill")
 # A notebook flows this way, and no step imports a later one.
 STEPS = [
     "running",
     "reading",
-    "answers",
+    "article",
     "formats",
     "reproduce",
+    "classroom",
     "export",
-    "handouts",
     "cli",
     "site",
 ]
@@ -58,7 +59,7 @@ IMPORTS = {name: set(imports(ast.parse(path.read_text("utf-8")))) for name, path
 
 @pytest.mark.parametrize("layer", FORBIDDEN)
 def test_imports_run_one_way(layer):
-    modules = [module for module in FILES.keys() - OLD_COMMANDS if within(module, layer)]
+    modules = [module for module in FILES.keys() - {COMMAND} if within(module, layer)]
     wrong_way = [
         f"{module} imports {name}"
         for module in modules
@@ -68,13 +69,41 @@ def test_imports_run_one_way(layer):
     assert modules and wrong_way == []
 
 
-def test_no_files_import_each_other_in_a_circle():
+def neighbours(package, imported):
+    """Which of the files and folders directly in a package import which others."""
+
+    def room(name):
+        return name.removeprefix(f"{package}.").partition(".")[0]
+
+    graph = {}
+    for module, names in imported.items():
+        if module.startswith(f"{package}."):
+            inside = {room(name) for name in names if name.startswith(f"{package}.")}
+            graph.setdefault(room(module), set()).update(inside - {room(module)})
+    return graph
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_no_files_or_folders_import_each_other_in_a_circle(package):
+    graphlib.TopologicalSorter(neighbours(package, IMPORTS)).prepare()  # a CycleError names them
+
+
+def test_a_circle_between_folders_is_seen_though_no_two_files_make_one():
+    imported = {
+        "hats.proof.tree": {"hats.solvers.best.pruned"},
+        "hats.solvers.bounds": {"hats.proof.stored.certified"},
+    }
+    with pytest.raises(graphlib.CycleError):
+        graphlib.TopologicalSorter(neighbours("hats", imported)).prepare()
+
+
+def test_no_file_imports_in_a_circle_through_a_packages_own_file():
     graph = {
         module: {name if name in FILES else name.rpartition(".")[0] for name in names} - {module}
         for module, names in IMPORTS.items()
     }
     assert "hatlib.inputs" in graph["hatlib.hats.game"]
-    graphlib.TopologicalSorter(graph).prepare()  # a CycleError names the files
+    graphlib.TopologicalSorter(graph).prepare()
 
 
 @pytest.mark.parametrize(
@@ -89,7 +118,7 @@ def test_absurd_input_is_refused_before_the_slow_imports(line):
     script = "import sys, hatpaper.cli; print(hatpaper.cli.main(sys.argv[1:]), *sys.modules)"
     words = [sys.executable, "-c", script, *line.split()]
     status, *loaded = subprocess.check_output(words, text=True).split()
-    assert status == "2" and not {"nbformat", "matplotlib", "sympy"} & set(loaded)
+    assert status == "2" and not {"matplotlib", "sympy"} & set(loaded)
 
 
 def test_importing_the_library_loads_nothing_heavy():

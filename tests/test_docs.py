@@ -16,7 +16,7 @@ from hatpaper.running.notebook_file import read_notebook
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RELEASED = sorted((ROOT / "tests/release").glob("*/manual/*.md"))  # earlier manuals' examples
+RELEASED = sorted((ROOT / "tests/release").glob("*/manual/*.md"))  # the last release's examples
 BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\s*)?^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 PUBLIC_MODULES = {
     "hatlib",

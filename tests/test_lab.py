@@ -8,11 +8,15 @@ import sys
 import time
 from pathlib import Path
 
+import nbformat
 import psutil
 import pytest
+from playwright.sync_api import expect
 
+import hatlib
 from hatlib import HatGame
 from hatlib.clue import read_log
+from hatpaper.article import relink
 
 pytestmark = pytest.mark.slow
 
@@ -98,6 +102,26 @@ def test_opening_and_saving_a_notebook_changes_nothing(lab, project, name):
     assert (project / name).read_text("utf-8").splitlines() == before.splitlines()
 
 
+def test_a_citation_leads_to_its_own_sources_with_two_notebooks_open(lab, project):
+    for path, notebook in relink.link_notebooks(project / "notebooks")[0].items():
+        nbformat.write(notebook, path)
+    show = """async path => {
+        const { content, context } = await jupyterapp.commands.execute("docmanager:open", { path });
+        await context.ready;
+        const cites = (cell) => cell.model.sharedModel.source.includes('"vanuem2022")');
+        await content.scrollToItem(content.widgets.findIndex(cites));
+    }"""
+    paths = "notebooks/01_adequate_sets.ipynb", "notebooks/02_asymmetric_theorem.ipynb"
+    lab.evaluate(show, paths[1])
+    for path in paths:
+        lab.evaluate(show, path)
+        current = lab.locator(".jp-NotebookPanel:visible")
+        sources = current.get_by_role("heading", name="Sources")
+        expect(sources).not_to_be_in_viewport()
+        current.locator("a[title='vanuem2022']:visible").first.click()
+        expect(sources).to_be_in_viewport(timeout=60_000)
+
+
 def test_the_terminal_finds_hatlib(lab, project):
     lab.evaluate("jupyterapp.commands.execute('terminal:create-new').then(() => {})")
     lab.locator(".xterm-screen").click()
@@ -106,7 +130,7 @@ def test_the_terminal_finds_hatlib(lab, project):
     for _ in range(600):
         if not answer.exists():
             lab.wait_for_timeout(100)
-    assert answer.read_text().startswith("hatlib 1.")
+    assert answer.read_text() == f"hatlib {hatlib.__version__}\n"
 
 
 def open_alone(visit, path):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from hatlib.clue.notes.log import Log
-from hatlib.clue.notes.records import CLASSIC_DECK, Suggestion
+from hatlib.clue.records import CLASSIC_DECK, Suggestion
 from hatlib.inputs import read_choice, read_whole
 
 ME, ENVELOPE = "You", "Envelope"
@@ -20,6 +20,7 @@ LEVELS = {
     "medium": ({ME: 6, "Bo": 6, "Cy": 6}, 5, 7),
     "hard": ({ME: 5, "Bo": 5, "Cy": 4, "Di": 4}, 9, 12),
 }
+EASY, MEDIUM, HARD = range(len(LEVELS))
 TURNS = range(7, 15)
 
 Word = Callable[..., str]  # an English phrase and values for its {{fields}}, as it is to be printed
@@ -48,25 +49,37 @@ def _in_english(phrase: str, /, **values: object) -> str:
     return phrase.replace("{{", "{").replace("}}", "}").format(**values)
 
 
-def make_puzzle(difficulty: str, seed: int, word: Word = _in_english, variant: int = 1) -> Puzzle:
-    """Play at random until the level's rules solve the case, then drop every turn not needed."""
+def make_puzzle(
+    difficulty: str, seed: int, word: Word = _in_english, variant: int = 1, mixed: bool = False
+) -> Puzzle:
+    """Play at random until the level's rules solve the case, then drop every turn not needed.
+
+    For a `mixed` class, the three levels of one seed and variant share no card of their answers.
+    """
     difficulty = read_choice(difficulty, "difficulty", LEVELS)
-    level, (sizes, least, most) = list(LEVELS).index(difficulty), LEVELS[difficulty]
+    level = list(LEVELS).index(difficulty)
+    sizes, least, most = LEVELS[difficulty]
     variant = read_whole(variant, "variant", 1)
     rng = random.Random(seed if variant == 1 else f"{seed}, variant {variant}")
-    hidden = _spread_answer(difficulty, seed, variant) if variant > 1 else None
+    hidden = None
+    if mixed and level != MEDIUM:
+        hidden = _spread_answer("medium", seed, variant, shift=level - MEDIUM)
+    elif variant > 1:
+        hidden = _spread_answer(difficulty, seed, variant)
     while True:
         hand, turns = _play(sizes, rng, hidden)
         if not _Sheet(sizes, hand, turns, level).solved:
             continue
         # The reader's own questions give the most away, so the harder levels lose those first.
-        for turn in sorted(turns, key=lambda turn: (turn.asker == ME) == (level == 0)):
+        mine = [turn for turn in turns if turn.asker == ME]
+        theirs = [turn for turn in turns if turn.asker != ME]
+        for turn in (theirs + mine) if level == EASY else (mine + theirs):
             fewer = [other for other in turns if other is not turn]
             if _Sheet(sizes, hand, fewer, level).solved:
                 turns = fewer
         sheet = _Sheet(sizes, hand, turns, level, word)
         steps = _write(list(sheet.envelope.values()), word)
-        too_easy = level and _Sheet(sizes, hand, turns, level - 1).solved
+        too_easy = level > EASY and _Sheet(sizes, hand, turns, level - 1).solved
         if len(turns) in TURNS and least <= len(steps) <= most and not too_easy:
             break
     log = Log(sizes, me=ME, hand=hand, turns=turns)
@@ -88,14 +101,15 @@ def _first_answer(difficulty: str, seed: int) -> tuple[str, ...]:
     return make_puzzle(difficulty, seed).answer
 
 
-def _spread_answer(difficulty: str, seed: int, variant: int) -> list[str]:
+def _spread_answer(difficulty: str, seed: int, variant: int, shift: int = 0) -> list[str]:
     """A cell of a Latin square: the first 6 variants share no card, the first 36 at most one."""
     first, rng = _first_answer(difficulty, seed), random.Random(seed)
     suspects, weapons, rooms = (
         sorted(cards, key=lambda card: (card not in first, rng.random()))
         for cards in CLASSIC_DECK.values()
     )
-    lap, suspect = divmod(variant - 1, len(suspects))
+    lap, place = divmod(variant - 1, len(suspects))
+    suspect = (place + shift) % len(suspects)
     weapon = (suspect + lap) % len(weapons)
     room = (suspect + weapon + lap // len(weapons)) % len(rooms)
     return [suspects[suspect], weapons[weapon], rooms[room]]
@@ -107,9 +121,11 @@ def _play(
     hidden = hidden or [rng.choice(cards) for cards in CLASSIC_DECK.values()]
     dealt = [card for cards in CLASSIC_DECK.values() for card in cards if card not in hidden]
     owners = rng.sample(list(sizes), len(dealt), counts=list(sizes.values()))
-    owner, seats, turns = dict(zip(dealt, owners, strict=True)), list(sizes) * 2, []
+    owner = dict(zip(dealt, owners, strict=True))
+    seats, turns = list(sizes), []
     for turn in range(36):
-        asker, *others = seats[turn % len(sizes) :][: len(sizes)]
+        first = turn % len(seats)
+        asker, *others = seats[first:] + seats[:first]
         cards = [rng.choice(group) for group in CLASSIC_DECK.values()]
         for seat, player in enumerate(others):
             if matches := [card for card in cards if owner.get(card) == player]:
@@ -149,8 +165,9 @@ class _Sheet:
                 for card in turn.cards:
                     self.cross(card, player, reason, word("turn {{n}}", n=number))
         rules = [self.find_in_envelope, self.find_card_shown, self.find_by_counting][: level + 1]
-        while not self.solved and any(next(rule(), False) for rule in rules):
-            pass
+        progress = True
+        while progress and not self.solved:
+            progress = any(rule() for rule in rules)  # each makes one deduction, if it can
 
     @property
     def solved(self) -> bool:
@@ -164,7 +181,7 @@ class _Sheet:
     def listing(self, parts: Sequence[str], last_word: str) -> str:
         return f"{', '.join(parts[:-1])} {self.word(last_word)} {parts[-1]}"
 
-    def tick(self, card: str, holder: str, source: _Source) -> bool:
+    def tick(self, card: str, holder: str, source: _Source) -> None:
         self.ticks.setdefault((card, holder), source)
         where = {ME: "it is in {{source}}", ENVELOPE: "it is in the envelope, from {{source}}"}
         reason = self.say(where.get(holder, "{{player}} has it, from {{source}}"), player=holder)
@@ -175,7 +192,6 @@ class _Sheet:
             reason = self.say("{{card}} is, from {{source}}", card=card)
             for other in next(cards for cards in CLASSIC_DECK.values() if card in cards):
                 self.cross(other, ENVELOPE, reason, source)
-        return True
 
     def cross(self, card: str, holder: str, reason: str, source: _Source) -> None:
         if (card, holder) not in self.ticks:
@@ -191,42 +207,45 @@ class _Sheet:
         else:
             end = self.say("So {{player}} has {{card}}.", player=holder, card=card)
         uses = tuple(self.crosses[cell][1] for cell in cells.values())
-        return self.tick(card, holder, _Step(f"{start} {self.listing(reasons, 'or')}. {end}", uses))
+        self.tick(card, holder, _Step(f"{start} {self.listing(reasons, 'or')}. {end}", uses))
+        return True
 
     def last(self, cells: list[tuple[str, str]]) -> tuple[str, str] | None:
         """The only one of these cells without a cross, if it has no tick yet."""
         left = [cell for cell in cells if cell not in self.crosses]
         return left[0] if len(left) == 1 and left[0] not in self.ticks else None
 
-    def find_in_envelope(self) -> Iterator[bool]:
+    def find_in_envelope(self) -> bool:
         for card in self.cards:
             if self.last([(card, h) for h in (*self.sizes, ENVELOPE)]) == (card, ENVELOPE):
                 cells = {_who(player): (card, player) for player in self.sizes}
                 start = self.say("{{card}} is not with", card=card)
-                yield self.conclude(card, ENVELOPE, start, cells)
+                return self.conclude(card, ENVELOPE, start, cells)
         for category, cards in CLASSIC_DECK.items():
             if cell := self.last([(card, ENVELOPE) for card in cards]):
                 cells = {card: (card, ENVELOPE) for card in cards if card != cell[0]}
                 start = self.say("The {{kind}} in the envelope is not", kind=category)
-                yield self.conclude(*cell, start, cells)
+                return self.conclude(*cell, start, cells)
+        return False
 
-    def find_card_shown(self) -> Iterator[bool]:
+    def find_card_shown(self) -> bool:
         for number, turn in enumerate(self.turns, 1):
             player = str(turn.refuter)
             if cell := self.last([(card, player) for card in turn.cards]):
                 cells = {card: (card, player) for card in turn.cards if card != cell[0]}
                 phrase = "In turn {{n}}, {{player}} showed a card. It was not"
                 start = self.say(phrase, n=number, player=player)
-                yield self.conclude(*cell, start, cells)
+                return self.conclude(*cell, start, cells)
+        return False
 
-    def find_by_counting(self) -> Iterator[bool]:
+    def find_by_counting(self) -> bool:
         for card in self.cards:
             if cell := self.last([(card, holder) for holder in (*self.sizes, ENVELOPE)]):
                 others = (player for player in self.sizes if player != cell[1])
                 cells = {self.say("with {{player}}", player=_who(p)): (card, p) for p in others}
                 cells["in the envelope"] = card, ENVELOPE
                 start = self.say("{{card}} must be somewhere. It is not", card=card)
-                yield self.conclude(*cell, start, cells)
+                return self.conclude(*cell, start, cells)
         for player, size in self.sizes.items():
             hand = {card: source for (card, h), source in self.ticks.items() if h == player}
             blank = [c for c in self.cards if c not in hand and (c, player) not in self.crosses]
@@ -237,7 +256,8 @@ class _Sheet:
                 reason = self.say("{{player}}'s hand is full, from {{source}}", player=player)
                 for card in blank:
                     self.cross(card, player, reason, _Step(text, tuple(hand.values())))
-                yield True
+                return True
+        return False
 
 
 def _write(goals: Sequence[_Source], word: Word) -> tuple[str, ...]:

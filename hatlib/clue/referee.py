@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from hatlib.clue.notes.log import Log
-from hatlib.clue.notes.records import Leaving, Suggestion, Turn
+from hatlib.clue.records import Leaving, Suggestion, Turn
 from hatlib.clue.rules import (
     Ask,
     Departure,

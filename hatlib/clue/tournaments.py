@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import copy
 import functools
-import os
 import random
-import threading
-import time
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from hatlib.clue.players.classmates import Group1, Group3, Group7
 from hatlib.clue.players.detective import Detective
@@ -19,14 +16,13 @@ from hatlib.clue.players.report import Report
 from hatlib.clue.players.rivals import Decoy, Deducer, Omitter, Plain, Random, Short, Tally
 from hatlib.clue.referee import Game, Referee
 from hatlib.clue.rules import Player, Setting, View, name_of, read_setting, values_in
+from hatlib.clue.workers import in_parallel, read_jobs
 from hatlib.inputs import quote, read_choice, read_whole
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Entrant = str | Player | type[Player]
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 PLAYERS: dict[str, type[Player]] = {
     "random": Random,
@@ -173,7 +169,8 @@ def tournament(
     workers = read_jobs(jobs)
     table = set_table(field, read_setting(players, hand_size, hidden), seed)
     player = table.ready(player)
-    batches = [range(first, min(first + 10, games)) for first in range(0, games, 10)]
+    at_once = max(10, games // 1000)
+    batches = [range(first, min(first + at_once, games)) for first in range(0, games, at_once)]
     rows = []
     with tqdm(total=games, unit="game", disable=None if progress is None else not progress) as bar:
         for batch in in_parallel(functools.partial(table.results, player), batches, workers):
@@ -182,46 +179,3 @@ def tournament(
     results = pd.DataFrame(rows, columns=["game", "deal", "seat", "rank", "correct", "moves"])
     results.attrs["deals"] = f"{tuple(table.setting)}, seed {table.seed}"
     return results
-
-
-def read_jobs(jobs: object) -> int:
-    """A number of workers, where -1 means one for each core."""
-    import joblib
-
-    if str(jobs).strip() == "-1":
-        return int(joblib.cpu_count())
-    try:
-        return read_whole(jobs, "jobs", 1, 256)
-    except ValueError as error:
-        raise ValueError(f"{error}, or -1 for every core") from None
-
-
-def in_parallel(
-    work: Callable[[Task], Result], tasks: Sequence[Task], workers: int
-) -> Iterator[Result]:
-    """The result of each task, in order. A single worker is this process itself."""
-    import joblib
-
-    if min(workers, len(tasks)) <= 1:
-        return map(work, tasks)
-    parallel = joblib.Parallel(
-        min(workers, len(tasks)),
-        backend="loky",
-        return_as="generator",
-        initializer=_end_with,
-        initargs=(os.getpid(),),
-    )
-    results: Iterator[Result] = parallel(map(joblib.delayed(work), tasks))
-    return results
-
-
-def _end_with(parent: int) -> None:
-    """A killed parent cannot stop its workers, so each one watches for being orphaned."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    if os.name == "posix":  # elsewhere an orphan keeps its parent's number
-        threading.Thread(target=watch, daemon=True).start()

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from hatlib.inputs import quote, read_whole
+from hatlib.inputs import counted, read_whole
 
 MAX_CONFIGURATIONS = 65_536
 MAX_ENUMERATED = 32  # up to here, every minimal adequate set is listed
+
+Pattern = tuple[int, ...]  # how many members of a set have 0, 1, ..., N hats of colour 0
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,7 @@ class Cube:
         return cube
 
     def __str__(self) -> str:
-        players = f"{quote(self.players)} player{'s' * (self.players > 1)}"
-        return f"{players} and {quote(self.colours)} colours"
+        return f"{counted(self.players, 'player')} and {counted(self.colours, 'colour')}"
 
     @property
     def size(self) -> int:
@@ -79,3 +80,9 @@ class Cube:
         """A configuration or some hats, written as digits."""
         digits = self.hats(hats) if isinstance(hats, int) else hats
         return (" " if self.colours > 10 else "").join(map(str, digits))
+
+
+def pattern_of(players: int, members: Iterable[int], colours: int = 2) -> Pattern:
+    cube = Cube(players, colours)
+    zeros = [cube.hats(member).count(0) for member in members]
+    return tuple(map(zeros.count, range(players + 1)))

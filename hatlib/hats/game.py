@@ -8,10 +8,10 @@ from hatlib.exact import Exact
 from hatlib.hats import scoring
 from hatlib.hats.adequate import AdequateSet, read_members
 from hatlib.hats.chances import read_chances, symbols_in
-from hatlib.hats.cube import Cube
+from hatlib.hats.cube import Cube, pattern_of
 from hatlib.hats.evidence import Evidence
 from hatlib.hats.matrix import DecisionMatrix, Strategy
-from hatlib.hats.symmetry import orbits
+from hatlib.hats.sets.symmetry import orbits
 from hatlib.inputs import read_positive, read_whole
 from hatlib.lists import entries
 
@@ -71,8 +71,7 @@ class HatGame:
 
     def pattern(self, members: Iterable[int]) -> tuple[int, ...]:
         """How many members of a set have 0, 1, ..., N hats of colour 0."""
-        zeros = [self.cube.hats(member).count(0) for member in read_members(self.cube, members)]
-        return tuple(zeros.count(count) for count in range(self.players + 1))
+        return pattern_of(self.players, read_members(self.cube, members), self.colours)
 
     def classes(
         self, sets: Iterable[Iterable[int]], flips: bool = False
@@ -124,7 +123,7 @@ class HatGame:
     def _numbers(self, method: str) -> scoring.Rows:
         if symbols := symbols_in(self.rows):
             raise ValueError(
-                f"{method} needs numbers, but this game has the symbol{'s' * (len(symbols) > 1)} "
+                f"{method} needs numbers, but this game depends on "
                 f"{', '.join(symbols)}; give a value such as 0.55, or use score(strategy) or "
                 "psi(players) for a formula"
             )

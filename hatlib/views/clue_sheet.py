@@ -1,4 +1,4 @@
-"""The detective's sheet: as text for a terminal, and as a heat map."""
+"""The detective's sheet: in words, and as a heat map."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from decimal import Decimal
 from math import ceil
 from typing import TYPE_CHECKING
 
-from hatlib.clue.notes.records import Accusation, Leaving, Reveal, Suggestion, Turn
 from hatlib.clue.reasoner.odds import Chance, Odds, advise
-from hatlib.views.terminal import aligned
+from hatlib.clue.records import Accusation, Leaving, Reveal, Suggestion, Turn
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,15 +51,6 @@ def turn_text(turn: Turn) -> str:
             return f"{turn.player} leaves, holding {cards}."
 
 
-def sheet_text(odds: Odds) -> str:
-    rows: list[list[str]] = []
-    for category, cards in odds.log.deck.items():
-        rows += [[], [category.upper(), *odds.held, "hidden"]]
-        rows += [[card, *map(_percent, _row(odds, card))] for card in cards]
-    lines = aligned(rows, right=True)
-    return "\n".join([f"{basis_text(odds)}.", *lines, "", f"{advice_text(odds)}."])
-
-
 def heat_map(odds: Odds, ax: Axes | None = None) -> Axes:
     """Draw a row for each card and a column for each holder, darker where it is likelier."""
     if ax is None:
@@ -68,14 +58,14 @@ def heat_map(odds: Odds, ax: Axes | None = None) -> Axes:
 
         ax = pyplot_axes(_inches(odds))
     cards, holders = odds.log.cards, [*odds.held, "hidden"]
-    rows = [_row(odds, card) for card in cards]
+    rows = [chances_of(odds, card) for card in cards]
     shades = [[float(chance) for chance in row] for row in rows]
     ax.pcolormesh(shades, cmap="Blues", vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
     for y, row in enumerate(rows if len(cards) * len(holders) <= MOST_LABELS else []):
         for x, chance in enumerate(row):
             if chance:
                 colour = "white" if chance > 0.7 else "black"
-                ax.text(x + 0.5, y + 0.55, _percent(chance), ha="center", va="center", c=colour)
+                ax.text(x + 0.5, y + 0.55, percent(chance), ha="center", va="center", c=colour)
     for first, *_ in list(filter(None, odds.log.deck.values()))[1:]:
         ax.axhline(cards.index(first), color="black", linewidth=0.6)
     ax.axvline(len(holders) - 1, color="black", linewidth=0.6)
@@ -115,11 +105,11 @@ def _inches(odds: Odds) -> tuple[float, float]:
     return max(4, width), 0.8 + 0.19 * len(odds.hidden) + (0.08 * player if player > 8 else 0)
 
 
-def _row(odds: Odds, card: str) -> list[Chance]:
+def chances_of(odds: Odds, card: str) -> list[Chance]:
     return [*(row[card] for row in odds.held.values()), odds.hidden[card]]
 
 
-def _percent(chance: Chance) -> str:
+def percent(chance: Chance) -> str:
     """Rounding never makes a likely card look certain."""
     if chance in (0, 1):
         return "yes" if chance else "-"

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
 from hatlib.exact import Exact
-from hatlib.hats.envelope import pieces
-from hatlib.hats.patterns import P
+from hatlib.hats.curves.envelope import pieces
+from hatlib.hats.curves.patterns import P
 from hatlib.views.formulas import tex
 
 P_LABEL = "$p$, the probability of colour 0"

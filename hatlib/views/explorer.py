@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 
 from hatlib.clue.notes.log import Log
 from hatlib.exact import Exact
-from hatlib.hats.envelope import pieces
+from hatlib.hats.curves.envelope import pieces
 from hatlib.hats.game import HatGame
 from hatlib.hats.matrix import STAR
 from hatlib.inputs import read_probability, read_whole

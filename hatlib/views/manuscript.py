@@ -8,12 +8,12 @@ from typing import Any
 from hatlib.hats.game import Solution
 from hatlib.hats.matrix import DecisionMatrix
 from hatlib.inputs import quote
-from hatlib.views.formulas import tex
+from hatlib.views.formulas import split_outside_brackets, tex
 from hatlib.views.hat_display import claim, evidence_text
 
-_NARROW_SIGNS = 30  # of a formula, in a line of one column of two
+_NARROW_LINE = 165  # points: one column of two, less room for a left side such as "Ψ(9, p) ="
 _SHORT_SET = 8
-_BRACKETS = ("{", "}"), (r"\left", r"\right")
+_FRACTION = re.compile(r"\\frac\{((?:[^{}]|\{[^{}]*\})*)\}\{([^{}]*)\}")
 
 
 def latex(value: object, *, narrow: bool = False) -> str:
@@ -29,10 +29,10 @@ def latex(value: object, *, narrow: bool = False) -> str:
     if getattr(value, "is_Piecewise", False):
         return _cases(value, narrow)
     if hasattr(value, "free_symbols") or _is_a(Real, value):
-        lines = _lines(tex(value), narrow)
+        lines = _lines(tex(value)) if narrow else [tex(value)]
         if len(lines) == 1:
             return lines[0]
-        return "\\begin{aligned}[t]\n&" + " \\\\\n&\\quad ".join(lines) + "\n\\end{aligned}"
+        return "\\begin{aligned}[t]\n&" + " \\\\\n&".join(lines) + "\n\\end{aligned}"
     if isinstance(value, tuple | list | set | frozenset) and all(_is_a(Integral, n) for n in value):
         return _set(value)
     raise ValueError(
@@ -72,8 +72,10 @@ def _solution(best: Solution) -> str:
 def _cases(formula: Any, narrow: bool) -> str:
     rows = []
     for (piece, _), where in zip(formula.args, _ranges(formula), strict=True):
-        lines = r" \\ \quad ".join(_lines(tex(piece), narrow))
-        rows.append(rf"{lines} \\ \hfill {where}" if narrow else f"{lines} & {where}")
+        if narrow:
+            rows.append(r" \\ ".join(_lines(tex(piece))) + rf" \\ \hfill {where}")
+        else:
+            rows.append(f"{tex(piece)} & {where}")
     gap = " \\\\[1ex]\n" if narrow else " \\\\\n"
     return "\\begin{cases}\n" + gap.join(rows) + "\n\\end{cases}"
 
@@ -92,15 +94,40 @@ def _ranges(formula: Any) -> list[str]:
     return [r"\text{otherwise}" if when is sympy.true else tex(when) for when in (*early, last)]
 
 
-def _lines(formula: str, narrow: bool) -> list[str]:
-    """A sum, broken if need be before a sign that stands outside every bracket."""
-    lines = [""]
-    for term in re.split(r" (?=[-+] )", formula):
-        line = lines[-1]
-        outside = all(line.count(left) == line.count(right) for left, right in _BRACKETS)
-        signs = len(re.sub(r"\\[a-z]+|[\s^{}]", "", line + term))
-        if narrow and line and outside and signs > _NARROW_SIGNS:
-            lines.append("{}" + term)
-        else:
-            lines[-1] = f"{line} {term}".strip()
-    return lines
+def _lines(formula: str) -> list[str]:
+    """A formula, broken if it is too wide: before a sign, and after each comma, as in a maximum."""
+    if _width(formula) <= _NARROW_LINE:
+        return [formula]
+    lines = []
+    for entry in split_outside_brackets(_with_long_brackets_open(formula), "(?<=,) "):
+        first, *terms = split_outside_brackets(entry, " (?=[-+] )")
+        lines.append(first)
+        for term in terms:
+            if _width(lines[-1] + term) > _NARROW_LINE:
+                lines.append(r"\quad {}" + term)
+            else:
+                lines[-1] += " " + term
+    return [line.replace(r"\frac", r"\tfrac") for line in lines] if len(lines) > 1 else [formula]
+
+
+def _with_long_brackets_open(formula: str) -> str:
+    r"""A line cannot end between \left and \right, so long brackets get a fixed size."""
+    opened: list[int] = []
+    for found in re.finditer(r"\\left\b|\\right\b", formula):
+        if found[0] == r"\left":
+            opened.append(found.end())
+        elif _width(inside := formula[opened.pop() : found.start()]) > _NARROW_LINE / 2:
+            rebracketed = formula.replace(rf"\left{inside}\right", rf"\bigl{inside}\bigr")
+            return _with_long_brackets_open(rebracketed)
+    return formula
+
+
+def _width(formula: str) -> float:
+    """Roughly, in points, in type of 10 points with small fractions."""
+
+    def signs(text: str) -> int:
+        return len(re.sub(r"\\[a-z]+|[\s^{}]", "", text))
+
+    fractions = sum(4 * max(map(signs, parts)) + 3 for parts in _FRACTION.findall(formula))
+    rest = _FRACTION.sub("", formula)
+    return fractions + 5 * signs(rest) + 7 * len(re.findall("[-+]", rest))

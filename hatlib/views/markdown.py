@@ -6,7 +6,20 @@ import re
 from dataclasses import dataclass
 from typing import TypedDict
 
-FORMULA = r"\$(?P<tex>(?!\s)(?:\\.|[^$\\])+)(?<!\s)\$(?!\d)"  # but not "$5 or $6"
+_NO_TEX = r"(?:[^$\\]|\\[^$a-zA-Z])*"
+_LEADING_SIGN = rf"\$[-+.]?\d{_NO_TEX}"  # of a price, and the text up to the next sign
+_TRAILING_SIGN = rf"(?<=\d)\$[\s,.;)/–-]{_NO_TEX}"
+_OPENING_SIGN = r"[\s(]\$(?:[\w\\$(]|[-+.]\d)"  # it begins a word, so it closes no formula
+_PRICES = [
+    rf"{_LEADING_SIGN}\$\d",  # $5 or $10
+    rf"{_TRAILING_SIGN}\d\$",  # 5$ or 10$
+    rf"(?:{_LEADING_SIGN}|{_TRAILING_SIGN}){_OPENING_SIGN}",  # $5 for $x$
+    r"(?<=\()\$\)",  # Stake ($)
+]
+_END_OF_TEXT = r"\n[ ]*\n|</[a-z]+>"  # a blank line, or the end of an element of HTML
+_TEX = rf"(?>\\text\{{[^{{}}\n]*\}}|\\[\s\S]|(?!{_END_OF_TEXT})[^$\\])+"
+# As in JupyterLab, a formula runs from one dollar sign to the next. Prices are the one exception.
+FORMULA = rf"(?!{'|'.join(_PRICES)})\$(?P<tex>{_TEX})\$"
 _MARKUP = re.compile(
     rf"""\\(?P<escaped>[!-/:-@[-`{{-~]) | (?P<ticks>`+)(?P<code>.+?)(?P=ticks)
       | (?P<double>\$)?{FORMULA}(?(double)\$)
@@ -68,7 +81,9 @@ def without_markup(markdown: str) -> str:
             return " " if found[0].startswith("<br") else ""
         if kind == "entity":
             return html.unescape(found[0])
-        return without_markup(found[kind]) if kind in ("linked", "marked") else found[kind]
+        if kind in ("linked", "marked"):
+            return without_markup(found[kind])
+        return found[kind].strip() if kind == "tex" else found[kind]
 
     return _MARKUP.sub(words, markdown)
 

@@ -74,13 +74,22 @@ def describe(work: Work) -> str:
         escape(_date(work)),
     ]
     line = ", ".join(filter(None, parts)) + "."
-    if address := work.get("URL") or ("DOI" in work and f"https://doi.org/{work['DOI']}"):
+    if address := address_of(work):
         line += f" <{address}>"
-    return line + (f" ({escape(work['note'])})" if "note" in work else "")
+    if "note" in work:
+        line += f" ({escape(work['note'])})"
+    return line
+
+
+def address_of(work: Work) -> str:
+    by_doi = f"https://doi.org/{work['DOI']}" if "DOI" in work else ""
+    return str(work.get("URL") or by_doi)
 
 
 def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def _checked(work: object) -> Work:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,7 +25,10 @@ class Shown:
 
 
 def shown(value: object, markdown: object) -> Shown:
-    """A table's cell that is `value` in its CSV file and `markdown` on the page."""
+    """A table's cell that is `value` in its CSV file and `markdown` on the page.
+
+    Give in `value` all that the page shows, such as both ends of an interval.
+    """
     return Shown(value, markdown_of(markdown))
 
 
@@ -58,18 +62,18 @@ def table(
         raise ValueError(
             f"the table's name {quote(name)} is a file's too; use letters, digits and _"
         )
-    label = str(
-        _table_numbers.setdefault(name, len(_table_numbers) + 1) if number is None else number
-    )
+    if number is None:
+        number = _table_numbers.setdefault(name, len(_table_numbers) + 1)
     about = NamedTable(
         name=name,
-        number=label,
+        number=str(number),
         caption=caption,
         align=align,
         cells=cells,
         csv=_csv([headers, *body]),
     )
-    start, title = f'<div class="named-table" data-name="{name}">', f"**Table {label}.** {caption}"
+    start = f'<div class="named-table" data-name="{name}">'
+    title = f"**Table {number}.** {caption}"
     return Text(say(start, title.strip(), lines, "</div>").markdown, (about,))
 
 
@@ -94,7 +98,7 @@ def _readable(value: object) -> object:
     if isinstance(value, numbers.Integral) and not hasattr(value, "free_symbols"):
         return Shown(int(value), f"{int(value):,}" if abs(int(value)) >= 10_000 else str(value))
     if isinstance(value, float):
-        return Shown(value, f"{value:g}") if value == value else None  # NaN is a missing value
+        return None if math.isnan(value) else Shown(value, f"{value:g}")
     return value
 
 
@@ -134,7 +138,9 @@ def _plain(cell: object) -> str:
     """A cell as plain text, with an exact number in a form that `read_probability` reads."""
     value = cell.value if isinstance(cell, Shown) else cell
     if isinstance(value, tuple | list):
-        return " ".join(map(_plain, value))
+        members = [_plain(member) for member in value]
+        separator = ", " if any(" " in member for member in members) else " "
+        return separator.join(members)
     if not isinstance(value, str | Text):
         return "" if value is None else str(value)
     as_given = isinstance(cell, Shown) and isinstance(value, str)

@@ -18,10 +18,11 @@ COMMANDS = {
     "reproduce": "run notebooks, and save them with their figures and tables",
     "solve": "find the best strategy of a hat game",
     "figure": "draw one figure at a given size",
-    "score": "play strategies from CSV files",
+    "score": "play strategies from spreadsheets or text files",
     "verify": "check every proof that rests on a computer",
     "clue": "work out the odds from a Clue log",
     "handout": "print a classroom sheet and its key",
+    "mark": "mark students' notebooks of the assignment",
     "export": "typeset the paper as PDF, HTML or LaTeX",
 }
 
@@ -40,7 +41,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit status: 0 done, 1 a notebook or a certificate failed, 2 bad input or a full disk."""
+    """Exit status: 0 done, 1 a notebook or a check failed, 2 bad input or a full disk."""
     with warnings.catch_warnings(), redirect_stderr(Stream(sys.stderr)):
         warnings.simplefilter("default", UserWarning)
         warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")

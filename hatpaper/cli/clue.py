@@ -4,8 +4,9 @@ import argparse
 import json
 
 from hatlib.clue.notes.log import read_log
-from hatlib.clue.reasoner.odds import Chance, advise
-from hatlib.views.clue_sheet import sheet_text
+from hatlib.clue.reasoner.odds import Chance, Odds, advise
+from hatlib.views.clue_sheet import advice_text, basis_text, chances_of, percent
+from hatpaper.cli.terminal import aligned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,3 +35,12 @@ def run(args: argparse.Namespace) -> int:
     }
     print(json.dumps(answer))
     return 0
+
+
+def sheet_text(odds: Odds) -> str:
+    rows: list[list[str]] = []
+    for category, cards in odds.log.deck.items():
+        rows += [[], [category.upper(), *odds.held, "hidden"]]
+        rows += [[card, *map(percent, chances_of(odds, card))] for card in cards]
+    lines = aligned(rows, right=True)
+    return "\n".join([f"{basis_text(odds)}.", *lines, "", f"{advice_text(odds)}."])

@@ -1,7 +1,6 @@
 """hatlib figure"""
 
 import argparse
-import re
 import sys
 import warnings
 from pathlib import Path
@@ -58,11 +57,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _length(text: str, name: str, unit: str, limits: tuple[int, int]) -> float:
     """A length in `unit`, which is also what a bare number means."""
-    given = re.search(f"({'|'.join(_MILLIMETRES)})?$", text := text.strip().lower())
-    assert given  # the pattern may be empty
+    text = text.strip().lower()
+    given = next((each for each in _MILLIMETRES if text.endswith(each)), unit)
     try:
-        scale = _MILLIMETRES[given[0] or unit] / _MILLIMETRES[unit]
-        length = read_positive(text[: given.start()], name) * scale
+        scale = _MILLIMETRES[given] / _MILLIMETRES[unit]
+        length = read_positive(text.removesuffix(given), name) * scale
     except ValueError:
         length = 0
     if not limits[0] <= length <= limits[1]:

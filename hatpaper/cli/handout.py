@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from hatlib.files import require_writable, write_together
-from hatlib.inputs import quote, read_choice, read_positive, read_whole
+from hatlib.inputs import counted, quote, read_choice, read_positive, read_whole
 from hatlib.lists import typed_entries
+from hatpaper.classroom.handouts import Handout, built_in, check_printing, find
 from hatpaper.cli.options import add_parameters
-from hatpaper.formats.printing import FONT_SIZES, FORMATS, MOST_VARIANTS, PAPERS, WRITTEN, Printing
-from hatpaper.handouts import Handout, built_in, check_printing, find
+from hatpaper.formats.printing import FONT_SIZES, FORMATS, MOST_VARIANTS, PAPERS, Printing
 from hatpaper.running.parameters import share_out
 
 _LONGEST_TITLE = 300
@@ -54,18 +54,10 @@ def run(args: argparse.Namespace) -> int:
             raise ValueError(
                 "--source only copies the notebook; give the other options to print it"
             )
-        _copy_out(paths, args.out, stem)
+        _save({args.out / f"{stem or path.stem}.ipynb": path.read_bytes() for path in paths})
     else:
         _print(handouts, args, stem)
     return 0
-
-
-def _copy_out(paths: list[Path], out: Path, stem: str) -> None:
-    copies = {out / f"{stem or path.stem}.ipynb": path.read_bytes() for path in paths}
-    for target, content in copies.items():
-        if target.is_file() and target.read_bytes() != content:
-            raise _holds_edits(target)
-    _save(copies)
 
 
 def _print(handouts: list[Handout], args: argparse.Namespace, stem: str) -> None:
@@ -91,21 +83,25 @@ def _print(handouts: list[Handout], args: argparse.Namespace, stem: str) -> None
     for handout, share, _ in jobs:
         handout.check(share, printing.variants)
     check_printing(jobs[0][2])
-    for target in (args.out / name for name in names):
-        require_writable(target)
-        if target.suffix == ".ipynb" and target.is_file():
-            sources = (handout.path for handout in handouts)
-            if any(map(target.samefile, sources)) or WRITTEN.encode() not in target.read_bytes():
-                raise _holds_edits(target)
+    for name in names:
+        require_writable(args.out / name)
+    files: dict[Path, bytes] = {}
     for handout, share, own in jobs:
-        _save({args.out / name: data for name, data in handout.files(share, own).items()})
-
-
-def _holds_edits(target: Path) -> ValueError:
-    return ValueError(f"{target} may hold your edits; give --name, or change --out")
+        files |= {args.out / name: data for name, data in handout.files(share, own).items()}
+    _save(files)
+    for handout in handouts:
+        cells = counted(handout.answer_cells, "cell")
+        print(f"{handout.path.stem}: {cells} went to the key, whole or in part")
 
 
 def _save(files: dict[Path, bytes]) -> None:
+    """A notebook may hold a student's work or a teacher's edits, so none is ever changed."""
+    notebooks = (path for path in files if path.suffix == ".ipynb" and path.is_file())
+    if changed := [str(path) for path in notebooks if path.read_bytes() != files[path]]:
+        raise ValueError(
+            f"nothing was written, because other content, which may be somebody's work, is in "
+            f"{' and '.join(changed)}; give another --out or --name, or move it away"
+        )
     replaced = {path for path in files if path.is_file()}
     write_together(files)
     for path in files:

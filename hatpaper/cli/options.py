@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from hatlib.hats.game import DEFAULT_TIME_LIMIT, HatGame
+from hatlib.inputs import read_whole
 
 
 class _Parameter(argparse.Action):
@@ -20,6 +21,19 @@ def add_parameters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-p", nargs=2, metavar=("NAME", "VALUE"), help="set a parameter", **shared)
     parser.add_argument("--p", metavar="P", help="short for -p p P", **shared)
     parser.add_argument("--players", metavar="N", help="short for -p players N", **shared)
+
+
+def add_cell_time_limit(parser: argparse.ArgumentParser, seconds: int) -> None:
+    parser.add_argument(
+        "--cell-time-limit",
+        default=seconds,
+        metavar="S",
+        help="seconds that one cell may take (default %(default)s)",
+    )
+
+
+def read_cell_time_limit(args: argparse.Namespace) -> int:
+    return read_whole(args.cell_time_limit, "--cell-time-limit", 1, 10**6)
 
 
 def add_game(parser: argparse.ArgumentParser, seconds: object = DEFAULT_TIME_LIMIT) -> None:

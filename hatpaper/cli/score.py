@@ -9,21 +9,25 @@ import sys
 from functools import partial
 
 from hatlib.exact import sign, tidy
+from hatlib.hats.curves.known import SCRIPT, TEAMS
 from hatlib.hats.game import HatGame
-from hatlib.hats.marking import BRIEF_SEARCH, Mark, Slip, Standard, mark_files, standards
-from hatlib.hats.solvers.known import SCRIPT, TEAMS
-from hatlib.hats.strategy_file import PlanReader
+from hatlib.hats.plans.marking import BRIEF_SEARCH, Mark, Slip, Standard, mark_files, standards
+from hatlib.hats.plans.table import Stated
 from hatlib.inputs import quote, read_positive
+from hatlib.lists import typed_entries
 from hatlib.views.hat_display import evidence_text, hidden_gap
-from hatlib.views.terminal import aligned, bound_text, losses_text, number_text
 from hatpaper.cli.options import add_game, read_game
+from hatpaper.cli.terminal import aligned, bound_text, losses_text, number_text
 
 _NOT_MARKED = ["", "", "not marked", "", ""]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="*", metavar="FILE", help="a plan, a whole class's plans, or a losing set"
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a plan, a class or a losing set: text, .xlsx or .ods",
     )
     parser.add_argument(
         "--pass",
@@ -32,6 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         metavar="WORD",
         help="another word for a pass, such as passe",
+    )
+    parser.add_argument(
+        "--p-of",
+        action="extend",
+        type=typed_entries,
+        default=[],
+        metavar="COLOUR",
+        help="the named colour that has the probability --p; for --colours, all in order, as R,G,B",
     )
     add_game(parser, f"{BRIEF_SEARCH} for a small game, and none for a large one")
 
@@ -42,26 +54,35 @@ def run(args: argparse.Namespace) -> int:
     if not paths:
         raise ValueError("no strategy file is given; write hatlib score STRATEGY.csv")
     # Check the options once, so that no file is blamed for them.
-    stated = read_game(args, players=1)
+    game = read_game(args, players=1)
     time_limit = None if args.time_limit is None else read_positive(args.time_limit, "--time-limit")
-    reader = PlanReader(
-        players=stated.players if args.players or stated.players > 1 else None,
-        colours=stated.colours if args.p or args.colours else None,
+    stated = Stated(
+        players=game.players if args.players or game.players > 1 else None,
+        colours=game.colours if args.p or args.colours else None,
         passes=args.passes or (),
+        p_of=args.p_of,
     )
-    results = list(mark_files(paths, reader, partial(read_game, args)))
+    results = list(mark_files(paths, stated, partial(read_game, args)))
+    marks = [result for result in results if isinstance(result, Mark)]
     slips = [result for result in results if isinstance(result, Slip)]
+    all_numbered = not slips and not any(mark.plan.colour_names for mark in marks)
+    if all_numbered and args.p_of not in ([], ["0"]):
+        raise ValueError(
+            "--p-of is for named colours, and these plans number theirs; "
+            "leave it out, and give --p as the probability of colour 0"
+        )
     alone = len(results) == 1 and not results[0].group
     for slip in slips:
         where = f"{slip.path}, group {quote(slip.group)}: " if slip.group else ""
         print(f"hatlib: {where}{slip.reason}", file=sys.stderr)
     if alone and slips:
         return 2
-    if alone and not args.json and isinstance(mark := results[0], Mark):
+    if alone and not args.json:
+        (mark,) = marks
         _print_plan(mark)  # first, since finding the best may take a while
         _print_verdict(mark, standards([mark], time_limit)[mark.game])
         return 0
-    best = standards((result for result in results if isinstance(result, Mark)), time_limit)
+    best = standards(marks, time_limit)
     if args.json:
         records = [_record(result, best) for result in results]
         print(json.dumps(records[0] if alone else records))
@@ -129,7 +150,8 @@ def _cells(mark: Mark, standard: Standard) -> list[str]:
         verdict = f"{best.win} found; none beats {bound_text(best.upper_bound)}"
     else:
         verdict = str(best.win) if sign(best.win - mark.win) else "optimal"
-        verdict += " (by a cited bound)" * best.bound_is_cited
+        if best.bound_is_cited:
+            verdict += " (by a cited bound)"
     return [
         ", ".join(players) or str(mark.game.players),
         colours[0] if colours else "0",

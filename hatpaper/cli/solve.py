@@ -6,13 +6,13 @@ import json
 from hatlib.files import require_writable
 from hatlib.hats.evidence import Evidence
 from hatlib.views.hat_display import evidence_text
-from hatlib.views.terminal import bound_text, losses_text, matrix_text, number_text
 from hatpaper.cli.options import add_game, read_game
+from hatpaper.cli.terminal import bound_text, losses_text, matrix_text, number_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
-    parser.add_argument("--save", metavar="FILE.csv", help="also save the matrix as a strategy")
+    parser.add_argument("--save", metavar="FILE.csv", help="save the matrix, and do not print it")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -34,6 +34,9 @@ def run(args: argparse.Namespace) -> int:
             print(f"Upper bound: {shown(best.upper_bound)}")
         print(f"Evidence: {best.evidence} ({evidence_text(best)})")
         print(losses_text(game.cube, best.adequate_set))
-        print("\nA column is the S-code of the hats seen. A blank is a pass, and * is free.")
-        print(matrix_text(best.matrix))
+        if args.save is None:
+            print("\nA column is the S-code of the hats seen. A blank is a pass, and * is free.")
+            print(matrix_text(best.matrix))
+        else:
+            print(f"The matrix is in {args.save}.")
     return 0

@@ -1,18 +1,29 @@
 """A picture of the tree as a file, and in the form that a format needs."""
 
 import base64
+import functools
 import hashlib
+import io
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import typst
 
 from hatpaper.reading.outputs import PICTURES
 from hatpaper.reading.pandoc import Unprintable
 
+_PPI = 300  # of a drawing that is made a bitmap
 _PAGE = b"""#set document(date: none)
 #set page(width: auto, height: auto, margin: 0pt)
 #image("picture")"""
+
+
+class Bitmap(NamedTuple):
+    name: str
+    content: bytes
+    width: float  # on the page, in pixels of 96 to the inch
+    height: float
 
 
 def picture_file(address: str) -> tuple[str, bytes]:
@@ -35,3 +46,22 @@ def converted(picture: bytes, kind: str, ppi: int = 144) -> bytes:
         except typst.TypstError as error:
             cause = error.message[:120]
             raise Unprintable(f"its image cannot be read ({cause}); paste it in again") from None
+
+
+@functools.lru_cache(maxsize=32)
+def as_bitmap(address: str) -> Bitmap:
+    """A picture in a form that every word processor shows."""
+    from PIL import Image
+
+    name, content = picture_file(address)
+    is_drawing = name.endswith(".svg")
+    if is_drawing:
+        name, content = name.replace(".svg", ".png"), converted(content, "png", _PPI)
+    try:
+        with Image.open(io.BytesIO(content)) as image:
+            stated_ppi, _ = image.info.get("dpi", (0, 0))
+            width, height = image.size
+    except OSError:
+        raise Unprintable("one of its pictures cannot be read; paste it in again") from None
+    ppi = _PPI if is_drawing else (stated_ppi or 96)
+    return Bitmap(name, content, width * 96 / ppi, height * 96 / ppi)

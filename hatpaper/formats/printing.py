@@ -10,7 +10,6 @@ from hatlib.views.wording import translate
 FORMATS = ("pdf", "docx", "ipynb")
 MOST_VARIANTS = 100
 FONT_SIZES = 8, 36
-WRITTEN = "written_by_hatlib"  # in a notebook's metadata, so that no other is overwritten
 
 
 class Paper(NamedTuple):
@@ -34,17 +33,20 @@ class Printing:
 
     def size(self, is_key: bool) -> float:
         """Of the text, in points. A key is set a little smaller, unless a size was asked for."""
-        return self.font_size or PAPERS[self.paper].font_size * (0.875 if is_key else 1)
+        if self.font_size:
+            return self.font_size
+        usual = PAPERS[self.paper].font_size
+        return 0.875 * usual if is_key else usual
 
     @property
     def zoom(self) -> float:
         """By how much pictures and room to write grow with the type."""
-        return self.size(False) / PAPERS["a4"].font_size
+        return self.size(is_key=False) / PAPERS["a4"].font_size
 
     @property
     def crowding(self) -> float:
         """How much larger the type is than the paper was meant for."""
-        return self.size(False) / PAPERS[self.paper].font_size
+        return self.size(is_key=False) / PAPERS[self.paper].font_size
 
 
 class Frame(NamedTuple):
@@ -65,15 +67,18 @@ def frame(
 ) -> Frame:
     def said(english: str, **values: object) -> str:
         # The table lists these in small letters, so that replacing "Name" everywhere works too.
-        listed = {**words, english: words.get(english.lower(), words.get(english, english))}
-        return translate(listed, english, **values)
+        listed = english.lower() if english.lower() in words else english
+        return translate(words, listed, **values)
+
+    def joined(*parts: str) -> str:
+        return " · ".join(part for part in parts if part)
 
     variant = said("Variant {{n}}", n=number) if number else ""
     return Frame(
         is_key,
         title,
-        badge=" · ".join(filter(None, [said("Teacher's key") * is_key, variant])),
-        footer=" · ".join(filter(None, [said("Key") * is_key, variant, settings])),
+        badge=joined(said("Teacher's key") if is_key else "", variant),
+        footer=joined(said("Key") if is_key else "", variant, settings),
         name=said("Name"),
         date=said("Date"),
         page=said("Page {{page}} of {{pages}}"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,11 +13,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from hatpaper import PrintWarning
 from hatpaper.reading.links import Anchors, without_loose_ends
-from hatpaper.reading.markup import Reader
-from hatpaper.reading.outputs import CAPTION_FOLLOWS, contents, embed_picture, tags
+from hatpaper.reading.markers import refuse_markers
+from hatpaper.reading.markup import Reader, Text
+from hatpaper.reading.outputs import CAPTION_FOLLOWS, contents, embed_picture
 from hatpaper.reading.pandoc import Unprintable
 from hatpaper.reading.tree import Node, div, rewrite
-from hatpaper.running.notebook_file import cell_name
+from hatpaper.running.notebook_file import cell_name, tags
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -52,26 +54,16 @@ def warn(place: str, message: str) -> None:
 
 def printable(cells: Sequence[tuple[int, NotebookNode]], path: Path) -> list[Cell]:
     """Convert numbered cells of the notebook at `path`, beside which its pictures are sought."""
-    result, items = [], []
-    for number, source in cells:
-        place, given = cell_name(path, number, source.source), tags(source)
-        shows_code = source.cell_type == "code" and not {"remove-cell", "remove-input"} & set(given)
-        code = source.source if shows_code else ""
-        result.append(cell := Cell(place, given, code, [], source.metadata, source.get("id", "")))
-        with cell.named_in_errors():
-            items.append(list(contents(source, cell.warn)))
-    reader = Reader(item for each in items for item in each if isinstance(item, tuple))
-    for cell, (_, source), each in zip(result, cells, items, strict=True):
+    result = [_without_blocks(source, cell_name(path, n, source.source)) for n, source in cells]
+    sources = [source for _, source in cells]
+    shown = [_shown(cell, source) for cell, source in zip(result, sources, strict=True)]
+    reader = Reader(item for items in shown for item in items if not isinstance(item, Node))
+    for cell, source, items in zip(result, sources, shown, strict=True):
         if "remove-cell" in cell.tags:  # it was read all the same, for its macros
             continue
         with cell.named_in_errors():
-            parts = [
-                reader.blocks(item, cell.warn) if isinstance(item, tuple) else [item]
-                for item in each
-            ]
-            cell.blocks = rewrite(
-                _with_captions(parts), partial(embed_picture, source, path.parent)
-            )
+            blocks = _joined(items, partial(reader.blocks, warn=cell.warn))
+            cell.blocks = rewrite(blocks, partial(embed_picture, source, path.parent))
     anchors = Anchors(path.stem, blocks_of(result))
     for cell in result:
         cell.blocks = anchors.linked(cell.blocks, cell.warn)
@@ -96,25 +88,42 @@ def blame(cells: list[Cell], whole: list[Node], render: Callable[[list[Node]], R
     try:
         return render(whole)
     except Unprintable:
-        while cells:
-            first, second = cells[: (len(cells) + 1) // 2], cells[(len(cells) + 1) // 2 :]
+        suspects = cells
+        while suspects:
+            middle = (len(suspects) + 1) // 2
+            first_half = suspects[:middle]
             try:
-                render(without_loose_ends(blocks_of(first)))
+                render(without_loose_ends(blocks_of(first_half)))
             except Unprintable as error:
-                if len(first) == 1:
-                    raise ValueError(f"{first[0].place}: {error}") from None
-                second = first
-            cells = second
+                if len(first_half) == 1:
+                    raise ValueError(f"{first_half[0].place}: {error}") from None
+                suspects = first_half
+            else:
+                suspects = suspects[middle:]
         raise
 
 
-def _with_captions(parts: list[list[Node]]) -> list[Node]:
-    """Join a cell's outputs, putting each caption inside the figure before it."""
+def _without_blocks(source: NotebookNode, place: str) -> Cell:
+    given = tags(source)
+    hides_code = "remove-cell" in given or "remove-input" in given
+    code = source.source if source.cell_type == "code" and not hides_code else ""
+    return Cell(place, given, code, [], source.metadata, source.get("id", ""))
+
+
+def _shown(cell: Cell, source: NotebookNode) -> list[Text | Node]:
+    with cell.named_in_errors():
+        items = list(contents(source, cell.warn))
+    refuse_markers(json.dumps(items, ensure_ascii=False), cell.place)
+    return items
+
+
+def _joined(items: list[Text | Node], read: Callable[[Text], list[Node]]) -> list[Node]:
+    """A cell's outputs as blocks, with each caption inside the figure before it."""
     blocks: list[Node] = []
-    remaining = iter(parts)
-    for part in remaining:
+    parts = ([item] if isinstance(item, Node) else read(item) for item in items)
+    for part in parts:
         if part != [CAPTION_FOLLOWS]:
             blocks += part
         elif blocks and blocks[-1].kind == "Div":
-            blocks[-1].body.append(div("caption", next(remaining)))
+            blocks[-1].body.append(div("caption", next(parts)))
     return blocks

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import starmap
 from typing import Any, NamedTuple
 
-from hatpaper.reading.tree import Node, attributes, node
+from hatpaper.reading.tree import Node, TableCell, attributes, node
 
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_WIDEST_SPAN = 1000  # columns, as in a browser
 
 
 class Box(NamedTuple):
@@ -38,48 +39,70 @@ def lay_out(table: Node) -> None:
 
     read.lua hid them from pandoc, and marked each real cell with its tag.
     """
-    about, caption, columns, (head, first), bodies, (_, last) = table["c"]
-    groups = [first, *(top + rest for _, _, top, rest in bodies), last]
-    groups = [[row for row in group if not is_hidden(dict(row[0][2]))] for group in groups]
-    declared = len(groups[0]) if "tag" in dict(head[2]) else 0
-    if not declared:  # pandoc took the first row for the head
+    about, caption, columns, (head, head_rows), bodies, (_, foot_rows) = table["c"]
+    groups = [head_rows, *(top + rest for _, _, top, rest in bodies), foot_rows]
+    groups = [[row for row in group if not is_hidden(_settings(row[0]))] for group in groups]
+    heads = len(groups[0]) if "tag" in _settings(head) else 0
+    if not heads:  # there is no <thead>, though pandoc took the first row for one
         groups[:2] = [groups[0] + groups[1]]
     rows = [row for group in groups for row in _with_spans(group)]
     if not any(rows):  # it is a table of Markdown, which has no spans
         return
-    headings = takewhile(lambda row: all(dict(cell[0][2])["tag"] == "th" for cell in row), rows)
     boxes = _placed(rows)
-    heads = declared or len(list(headings)) % len(rows)
+    heads = heads or _heading_rows(rows)
     while heads and any(box.rows.stop > heads for box in boxes[heads - 1]):
-        heads -= 1
+        heads -= 1  # no cell may reach from the head into the body
     written = [
         [attributes(), [_cell(box) for x, box in enumerate(row) if box.starts_at(x, y)]]
         for y, row in enumerate(boxes)
     ]
-    columns += [[node("AlignDefault"), node("ColWidthDefault")]] * (len(boxes[0]) - len(columns))
-    parts = [attributes(), written[:heads]], [[attributes(), 0, [], written[heads:]]]
-    table["c"] = [about, caption, columns, *parts, [attributes(), []]]
+    missing = len(boxes[0]) - len(columns)
+    columns += [[node("AlignDefault"), node("ColWidthDefault")]] * missing
+    head, foot = [attributes(), written[:heads]], [attributes(), []]
+    body = [attributes(), 0, [], written[heads:]]
+    table["c"] = [about, caption, columns, head, [body], foot]
 
 
-def _with_spans(group: list[Any]) -> Iterator[list[Any]]:
-    """A span ends with its group of rows, and a span of 0 rows reaches that far."""
+def _settings(given: list[Any]) -> dict[str, str]:
+    _, _, pairs = given
+    return dict(pairs)
+
+
+def _heading_rows(rows: list[list[TableCell]]) -> int:
+    """How many rows at the top hold only <th>. If all do, none is a heading."""
+    for y, row in enumerate(rows):
+        if any(_settings(cell.attributes)["tag"] != "th" for cell in row):
+            return y
+    return 0
+
+
+def _with_spans(group: list[Any]) -> Iterator[list[TableCell]]:
     for y, (_, cells) in enumerate(group):
-        row = []
-        for about, alignment, _, _, body in cells:
-            if "tag" in (given := dict(about[2])):
-                down, across = (given.get(side, "").strip() for side in ("down", "across"))
-                height = int(down) or len(group) if down.isdecimal() else 1
-                width = min(int(across) or 1, 1000) if across.isdecimal() else 1
-                shown = [] if is_hidden(given) else body  # its neighbours keep their places
-                row.append([about, alignment, min(height, len(group) - y), width, shown])
-        yield row
+        real = (cell for cell in starmap(TableCell, cells) if "tag" in _settings(cell.attributes))
+        yield [_spanning(cell, rows_left=len(group) - y) for cell in real]
+
+
+def _spanning(cell: TableCell, rows_left: int) -> TableCell:
+    """A span ends with its group of rows, and a span of 0 rows reaches that far."""
+    given = _settings(cell.attributes)
+    down, across = _span(given.get("down", "")), _span(given.get("across", ""))
+    return cell._replace(
+        height=rows_left if down == 0 else min(down, rows_left),
+        width=min(max(across, 1), _WIDEST_SPAN),
+        body=[] if is_hidden(given) else cell.body,  # its neighbours keep their places
+    )
+
+
+def _span(text: str) -> int:
+    return int(text) if text.strip().isdecimal() else 1
 
 
 def _cell(box: Box) -> list[Any]:
-    return [[*box.attributes[:2], []], box.alignment, len(box.rows), len(box.columns), box.body]
+    label, classes, _ = box.attributes
+    return [[label, classes, []], box.alignment, len(box.rows), len(box.columns), box.body]
 
 
-def _placed(rows: list[list[Any]]) -> list[list[Box]]:
+def _placed(rows: list[list[TableCell]]) -> list[list[Box]]:
     boxes: dict[tuple[int, int], Box] = {}
     for y, row in enumerate(rows):
         x = 0

@@ -9,13 +9,12 @@ from functools import partial
 from hatpaper import PrintWarning
 from hatpaper.reading.formulas import Formulas, replace_formulas
 from hatpaper.reading.grid import is_hidden, lay_out
+from hatpaper.reading.markers import marker, replace_markers, split_at_markers
 from hatpaper.reading.pandoc import Unprintable, pandoc_tree
 from hatpaper.reading.tree import Node, attributes, node, rewrite
 
 Text = tuple[str, str]  # "markdown" or "html", and the source
 
-_OPEN, _CLOSE = "\U0010fffc", "\U0010fffd"  # private-use characters around a formula's number
-_MARK = re.compile(f"{_OPEN}(\\d+){_CLOSE}")
 _UNSEEN = re.compile(r"<!--.*?-->|<style\b.*?</style>", re.DOTALL | re.IGNORECASE)
 _STYLING = re.compile(r"</?(p|center|font|big|style|section|article|body|html)\b", re.IGNORECASE)
 # Not a div with a class, whose style is how a handout's part looks in JupyterLab.
@@ -45,7 +44,8 @@ class Reader:
 
     def blocks(self, text: Text, warn: Callable[[str], None] | None = None) -> list[Node]:
         warn = warn or partial(warnings.warn, category=PrintWarning)
-        if _COLOURED.search(text[1]):
+        _, source = text
+        if _COLOURED.search(source):
             warn("its colours and highlights are not printed; mark words or cells with **bold**")
         return _paragraphs(rewrite(self._trees[text], partial(self._restore, warn)))
 
@@ -55,19 +55,15 @@ class Reader:
             tex = re.sub(r"\n *> ", "\n", tex)
         self._found.append(match)
         self._tex.append(html.unescape(tex) if kind == "html" else tex)
-        return f"{_OPEN}{len(self._found) - 1}{_CLOSE}"
+        return marker(str(len(self._found) - 1))
 
     def _restore(self, warn: Callable[[str], None], item: Node) -> list[Node] | None:
-        if item.kind == "Str" and _OPEN in item.text:
-            inlines = []
-            for index, part in enumerate(_MARK.split(item.text)):
-                if index % 2:
-                    inlines += self._formulas.inlines(int(part), warn)
-                elif part:
-                    inlines.append(node("Str", part))
-            return inlines
+        if item.kind == "Str":
+            return self._with_formulas(item.text, warn)
         if item.kind in ("Code", "CodeBlock"):
-            item.text = _MARK.sub(lambda mark: self._found[int(mark[1])][0], item.text)
+            item.text = self._as_typed(item.text)
+        if item.kind in ("Link", "Image"):
+            item.address, item.tooltip = self._as_typed(item.address), self._as_typed(item.tooltip)
         if item.kind in ("RawBlock", "RawInline"):
             tag = _UNSEEN.sub("", item.text).strip()
             if tag and not _STYLING.match(tag):
@@ -83,9 +79,23 @@ class Reader:
             if is_hidden(item.settings):
                 return []
             # A page that stands alone runs no script, and has its own style.
-            kept = [pair for pair in item.pairs if pair[0] in _SETTINGS]
-            item.pairs = _size(item.settings) if item.kind == "Image" else kept
+            if item.kind == "Image":
+                item.pairs = _size(item.settings)
+            else:
+                item.pairs = [[name, value] for name, value in item.pairs if name in _SETTINGS]
         return None
+
+    def _with_formulas(self, text: str, warn: Callable[[str], None]) -> list[Node]:
+        inlines = []
+        for letters, number in split_at_markers(text):
+            if letters:
+                inlines.append(node("Str", letters))
+            if number is not None:
+                inlines += self._formulas.inlines(int(number), warn)
+        return inlines
+
+    def _as_typed(self, text: str) -> str:
+        return replace_markers(text, lambda number: self._found[int(number)][0])
 
 
 def _paragraphs(blocks: list[Node]) -> list[Node]:
@@ -98,7 +108,11 @@ def _size(settings: dict[str, str]) -> list[list[str]]:
     for side in "width", "height":
         styled = re.search(rf"(?<![\w-]){side}\s*:\s*{_SIZE}", settings.get("style", ""))
         found = styled or re.fullmatch(_SIZE, settings.get(side, "").strip())
-        if found and (side, found[2]) != ("height", "%"):
-            pixels = float(found[1]) * _PIXELS.get(found[2], 1)
-            return [[side, f"{pixels:g}{'%' if found[2] == '%' else 'px'}"]]
+        if not found:
+            continue
+        length, unit = float(found[1]), found[2]
+        if unit != "%":
+            return [[side, f"{length * _PIXELS.get(unit, 1):g}px"]]
+        if side == "width":  # a page has no height to take a share of
+            return [[side, f"{length:g}%"]]
     return []

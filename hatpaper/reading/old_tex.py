@@ -1,13 +1,17 @@
 """Older TeX that JupyterLab accepts and pandoc does not, in today's spelling."""
 
-import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
-# A braced group, nested up to eight deep.
-GROUP = functools.reduce(
-    lambda inner, _: rf"\{{(?:\\.|[^{{}}\\]|{inner})*\}}", range(8), r"\{(?:\\.|[^{}\\])*\}"
-)
+
+def _balanced(depth: int) -> str:
+    """A pattern for TeX whose braces are in pairs, nested up to this deep."""
+    nested = rf"|\{{{_balanced(depth - 1)}\}}" if depth else ""
+    return rf"(?:\\.|[^{{}}\\]{nested})*"
+
+
+INSIDE = _balanced(8)  # what a group holds
+GROUP = rf"\{{{INSIDE}\}}"
 ARGUMENT = rf"\s*({GROUP}|\\[a-zA-Z]+|[^\s{{}}\\])"
 
 _SWITCHES = {
@@ -70,8 +74,8 @@ _LOOKS = re.compile(
     re.VERBOSE,
 )
 # In \text these are plain characters, except within a formula there. Elsewhere % opens a comment.
-_TEXT_OR_COMMENT = re.compile(rf"(\\text[a-z]*\s*{GROUP})|(\\.)|%[^\n]*", re.DOTALL)
-_SPECIAL = re.compile(r"\\?([%#&_])( ?)|\\.|\$[^$]*\$")
+_TEXT_OR_COMMENT = re.compile(rf"(?P<text>\\text[a-z]*\s*{GROUP})|\\.|%[^\n]*", re.DOTALL)
+_SPECIAL = re.compile(r"\\?(?P<special>[%#&_])(?P<space> )?|\\.|\$[^$]*\$")
 _TOKEN = re.compile(
     rf"\\(?:text[a-z]*|begin|end)\s*{GROUP}|{GROUP}|\\(?:left|right)\s*(?:\\[a-zA-Z]+|\\?.)"
     r"|\\[a-zA-Z]+|\\.|.",
@@ -84,37 +88,55 @@ def modernised(tex: str, warn: Callable[[str], None]) -> str:
     for old, new in _SPELLINGS.items():
         tex = re.sub(rf"(?:(?<!\\)|(?<=\\\\))\\(?:{old})(?![a-zA-Z])", new, tex)
     for old, new in _WITH_GROUP.items():
-        tex = re.sub(rf"\\{old}\s*(?={GROUP})\{{({GROUP[2:-2]})\}}", new, tex)
-    tex = _TEXT_OR_COMMENT.sub(
-        lambda found: found[2] or _SPECIAL.sub(_escaped, found[1] or ""), tex
-    )
+        tex = re.sub(rf"\\{old}\s*\{{({INSIDE})\}}", new, tex)
+    tex = _TEXT_OR_COMMENT.sub(_without_comments, tex)
     tex = _BARE_SCRIPT.sub(r"{\g<0>}", tex)
     if look := _LOOKS.search(tex):
         warn(f"its formula is printed without {look[0]}, as colours and sizes are dropped")
-    return _regrouped(_TOKEN.findall(re.sub(r"\n\s*\n", "\n", _LOOKS.sub("", tex))))
+    tex = _LOOKS.sub("", tex)
+    return _regrouped(re.sub(r"\n\s*\n", "\n", tex))
+
+
+def _without_comments(found: re.Match[str]) -> str:
+    if found["text"]:
+        return _SPECIAL.sub(_escaped, found["text"])
+    return "" if found[0].startswith("%") else found[0]
 
 
 def _escaped(found: re.Match[str]) -> str:
-    return f"\\{found[1]}{'~' * len(found[2])}" if found[1] else found[0]  # pandoc eats a space
+    if not found["special"]:
+        return found[0]
+    space = "~" if found["space"] else ""  # pandoc would eat a plain one
+    return f"\\{found['special']}{space}"
 
 
-def _regrouped(tokens: list[str]) -> str:
+def _regrouped(tex: str) -> str:
     """A switch or an infix reaches to the end of its group, or of its cell in an array."""
     tokens = [
-        f"{{{_regrouped(_TOKEN.findall(token[1:-1]))}}}" if token[0] == "{" != token else token
-        for token in tokens
+        f"{{{_regrouped(token[1:-1])}}}" if re.fullmatch(GROUP, token, re.DOTALL) else token
+        for token in _TOKEN.findall(tex)
     ]
-    for commands in _SWITCHES, _INFIXES:
-        while found := [index for index, token in enumerate(tokens) if token in commands]:
-            at = found[-1]
-            end = at + 1 + _reach(tokens[at + 1 :], ("\\begin", "\\left"))
-            start = at - _reach(tokens[:at][::-1], ("\\end", "\\right"))
-            before, after = "".join(tokens[start:at]).strip(), "".join(tokens[at + 1 : end]).strip()
-            if commands is _SWITCHES:
-                tokens[at:end] = [f"{commands[tokens[at]]}{{{after}}}"]
-            else:
-                tokens[start:end] = [commands[tokens[at]] % (before, after)]
+    while (at := _last(tokens, _SWITCHES)) is not None:
+        end = _end(tokens, at)
+        after = "".join(tokens[at + 1 : end]).strip()
+        tokens[at:end] = [f"{_SWITCHES[tokens[at]]}{{{after}}}"]
+    while (at := _last(tokens, _INFIXES)) is not None:
+        start, end = _start(tokens, at), _end(tokens, at)
+        before, after = "".join(tokens[start:at]).strip(), "".join(tokens[at + 1 : end]).strip()
+        tokens[start:end] = [_INFIXES[tokens[at]] % (before, after)]
     return "".join(tokens)
+
+
+def _last(tokens: list[str], commands: Container[str]) -> int | None:
+    return max((at for at, token in enumerate(tokens) if token in commands), default=None)
+
+
+def _start(tokens: list[str], at: int) -> int:
+    return at - _reach(tokens[:at][::-1], ("\\end", "\\right"))
+
+
+def _end(tokens: list[str], at: int) -> int:
+    return at + 1 + _reach(tokens[at + 1 :], ("\\begin", "\\left"))
 
 
 def _reach(tokens: list[str], openings: tuple[str, ...]) -> int:

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from hatlib.views.markdown import data_uri
+from hatpaper.reading.artists import is_left_by_plotting
 from hatpaper.reading.markup import Text
 from hatpaper.reading.pandoc import Unprintable
 from hatpaper.reading.tree import Node, attributes, div, node, words
+from hatpaper.running.notebook_file import tags
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -23,48 +25,30 @@ PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "im
 CAPTION_FOLLOWS = div("caption-follows", [])
 
 _TEXTS = {"text/markdown": "markdown", "text/html": "html", "text/latex": "markdown"}
+# Colours, and whatever a carriage return has written over, such as a progress bar's past.
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[^\n]*\r(?!\n|$)|[\r\a\b]")
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
-# What a plotting call returns, when it happens to be a cell's last line.
-_ARTIST = re.compile(
-    r"[\[({].*<matplotlib\.|<(matplotlib|mpl_toolkits|seaborn|Axes|BarContainer)|Text\(", re.DOTALL
-)
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}(?=>)")  # as in <function f at 0x7f3a2c>
 _FRONT_MATTER = re.compile(r"\s*---[ ]*\n[\w-]+:.*?\n---[ ]*(\n|$)", re.DOTALL)
 _CELL_OPTION = re.compile(r"\s*# ?\| *[\w.-]+:")
 _PAGE_BREAK = re.compile(r"\\(newpage|clearpage|pagebreak)\s*")
 
 
-def tags(cell: NotebookNode) -> list[str]:
-    """In small letters and with hyphens, however they were typed."""
-    return [tag.strip().lower().replace("_", "-") for tag in cell.metadata.get("tags", ())]
-
-
 def contents(cell: NotebookNode, warn: Callable[[str], None]) -> Iterator[Text | Node]:
+    given = set(tags(cell))
     options = _CELL_OPTION if cell.cell_type == "code" else _FRONT_MATTER
-    if options.match(cell.source) and "remove-cell" not in tags(cell):
+    if options.match(cell.source) and "remove-cell" not in given:
         warn("Quarto's options are not read; use a heading, and tags such as remove-output")
     if cell.cell_type == "markdown":
         yield "markdown", cell.source
-    elif {"remove-cell", "remove-output"} & set(tags(cell)):
+    elif given & {"remove-cell", "remove-output"}:
         return
     elif cell.cell_type == "raw":
         yield from _raw(cell, warn)
-    elif cell.source.strip() and cell.get("execution_count") is None:
-        raise Unprintable("it has not been run; run the whole notebook and save it")
-    for output in cell.get("outputs", []):
-        if output.output_type == "error":
-            if "raises-exception" not in tags(cell):
-                raise Unprintable(
-                    f"it stopped with {output.ename}; mend it and run the notebook again"
-                )
-            yield _verbatim(f"{output.ename}: {output.evalue}")
-        elif output.get("name") == "stderr":
-            last_words = re.findall(r"\w*Warning: .*", output.text) or ["its standard error"]
-            warn(f"left off the page: {last_words[0][:100]}")
-        elif output.output_type == "stream":
-            yield _verbatim(output.text)
-        elif output.data:
-            yield from _display(output.data, output.get("metadata", {}))
+    else:
+        should_have_run = cell.source.strip() and "skip-execution" not in given
+        if should_have_run and cell.get("execution_count") is None:
+            raise Unprintable("it has not been run; run the whole notebook and save it")
+        yield from _outputs(cell, warn)
 
 
 def stored_picture(kind: str, content: str) -> str:
@@ -92,12 +76,30 @@ def embed_picture(cell: NotebookNode, folder: Path, item: Node) -> None:
         return
     attached = cell.get("attachments", {}).get(address.removeprefix("attachment:"), {})
     found = attached or picture_beside(item.address, folder)
-    if not (kind := next((kind for kind in PICTURES if kind in found), None)):
+    kind = next((kind for kind in PICTURES if kind in found), None)
+    if kind is None:
         raise Unprintable(
             f"the picture {address[:60]!r} is not a PNG, JPEG, GIF or SVG file beside the "
             "notebook; paste it into the cell"
         )
     item.address = stored_picture(kind, found[kind])
+
+
+def _outputs(cell: NotebookNode, warn: Callable[[str], None]) -> Iterator[Text | Node]:
+    for output in cell.get("outputs", []):
+        if output.output_type == "error":
+            if "raises-exception" not in tags(cell):
+                raise Unprintable(
+                    f"it stopped with {output.ename}; mend it and run the notebook again"
+                )
+            yield _verbatim(f"{output.ename}: {output.evalue}")
+        elif output.get("name") == "stderr":
+            warning = re.search(r"\w*Warning: .*", output.text)
+            warn(f"left off the page: {warning[0][:100] if warning else 'its standard error'}")
+        elif output.output_type == "stream":
+            yield _verbatim(output.text)
+        elif output.data and not is_left_by_plotting(output, cell):
+            yield from _display(output.data, output.get("metadata", {}))
 
 
 def _raw(cell: NotebookNode, warn: Callable[[str], None]) -> Iterator[Text | Node]:
@@ -134,9 +136,10 @@ def _display(data: dict[str, Any], metadata: dict[str, Any]) -> Iterator[Text | 
         raise Unprintable("a widget cannot be printed; tag its cell remove-output, or show text")
     elif others:
         raise Unprintable(f"its {others[0]} output cannot be printed; show a picture or text")
-    elif not _ARTIST.match(data["text/plain"]):
+    else:
         yield _verbatim(data["text/plain"])
 
 
 def _verbatim(text: str) -> Node:
-    return node("CodeBlock", attributes(), _ADDRESS.sub("", _TERMINAL_CODES.sub("", text)).rstrip())
+    shown = _ADDRESS.sub("", _TERMINAL_CODES.sub("", text))
+    return node("CodeBlock", attributes(), shown.rstrip())

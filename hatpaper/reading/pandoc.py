@@ -11,6 +11,14 @@ from hatpaper.reading.tree import Node
 
 _PROGRAM = Path(pypandoc.__file__).parent / "files" / "pandoc"  # the pinned one
 _API = [1, 23]  # the tree of pandoc 3
+_OPTIONS = [
+    "--from=json",
+    "--output=-",
+    "--fail-if-warnings",
+    "--wrap=none",
+    "--eol=lf",
+    "--data-dir=.",  # or the styles, templates and scripts in the user's own folder would be used
+]
 
 
 class Unprintable(ValueError):
@@ -30,10 +38,9 @@ def pandoc_tree(blocks: list[Node], *options: str) -> list[Node]:
 
 def pandoc_bytes(blocks: list[Node], *options: str) -> bytes:
     """Convert a tree. A warning means that something would be lost, so it is an error."""
-    command = [str(_PROGRAM), "--from=json", "--fail-if-warnings", "--wrap=none", "--eol=lf"]
     try:
         result = subprocess.run(
-            [*command, "--output=-", *options],
+            [str(_PROGRAM), *_OPTIONS, *options],
             input=json.dumps({"pandoc-api-version": _API, "meta": {}, "blocks": blocks}).encode(),
             capture_output=True,
             cwd=Path(__file__).parent,  # where the Lua filters are
@@ -44,8 +51,9 @@ def pandoc_bytes(blocks: list[Node], *options: str) -> bytes:
     if not 0 <= result.returncode < 126:  # the system stopped it; pandoc's own statuses are lower
         raise _broken(f"status {result.returncode}")
     if result.returncode:
-        complaint = result.stderr.decode(errors="replace").removeprefix("[WARNING] ")
-        complaint = " ".join(complaint.split(", rendering as TeX")[0].split())
+        said = result.stderr.decode(errors="replace").removeprefix("[WARNING] ")
+        cause, _, _ = said.partition(", rendering as TeX")
+        complaint = " ".join(cause.split())
         raise Unprintable(f"{complaint[:160]}; correct it, or write it in plainer Markdown and TeX")
     return result.stdout
 

@@ -1,6 +1,6 @@
 """Pandoc's JSON tree: building it, walking it, and reading its nodes by name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
 
 Value = TypeVar("Value")
@@ -46,7 +46,9 @@ class _Field(Generic[Value]):
         if not item.has(self._name):
             raise AttributeError(f"a {item.kind} has no {self._name}")
         names = _FIELDS.get(item.kind, ["body"])
-        steps = ["c", *([names.index(self._name)] if len(names) > 1 else []), *self._path]
+        steps: list[str | int] = ["c", *self._path]
+        if len(names) > 1:  # a lone field is the contents, and several are a list
+            steps.insert(1, names.index(self._name))
         holder: Any = item
         for step in steps[:-1]:
             holder = holder[step]
@@ -106,9 +108,9 @@ class Node(dict[str, Any]):
 
     def give_row_headers(self) -> None:
         """Make a table's first column the header of each row, unless that would cut a cell."""
-        whole = all(cell.width == 1 for row in self.body_rows for cell in row)
+        spans_columns = any(cell.width > 1 for row in self.body_rows for cell in row)
         for body in self._bodies:
-            body[1] = int(whole)
+            body[1] = 0 if spans_columns else 1  # how many columns are headers
 
 
 class TableCell(NamedTuple):
@@ -151,7 +153,17 @@ def role(item: Node) -> str:
 
 def words(text: str) -> list[Node]:
     """Text that stays text."""
-    return [part for word in text.split() for part in (SPACE, node("Str", word))][1:]
+    return joined(([node("Str", word)] for word in text.split()), SPACE)
+
+
+def joined(parts: Iterable[list[Node]], separator: Node) -> list[Node]:
+    """The parts in a row, with the separator between each two."""
+    result: list[Node] = []
+    for index, part in enumerate(parts):
+        if index > 0:
+            result.append(separator)
+        result += part
+    return result
 
 
 def link(inlines: list[Node], label: str) -> Node:
@@ -168,8 +180,10 @@ def rewrite(tree: list[Any], rule: Callable[[Node], list[Node] | None]) -> list[
                 item["c"] = rewrite(item["c"], rule)
             replacement = rule(item)
             result += [item] if replacement is None else replacement
+        elif isinstance(child, list):
+            result.append(rewrite(child, rule))
         else:
-            result.append(rewrite(child, rule) if isinstance(child, list) else child)
+            result.append(child)
     return result
 
 

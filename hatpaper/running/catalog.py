@@ -5,6 +5,21 @@ from pathlib import Path
 from hatlib import folders
 from hatlib.inputs import read_choice
 
+# These write no files and do not depend on each other, so they can run side by side. The longest
+# start first, or one core would be left to finish them alone.
+LONGEST_FIRST = (
+    "06_clue_postmortem",
+    "05_beyond_five_players",
+    "02_asymmetric_theorem",
+    "08_other_rules",
+    "01_adequate_sets",
+    "03_symmetric_classes",
+    "00_start_here",
+    "04_complexity",
+    "explorer",
+    "07_certificates",
+)
+
 
 def sections(folder: Path | None = None) -> list[Path]:
     """The numbered notebooks in order: the paper's own, or those in a folder."""

@@ -1,38 +1,26 @@
 """Running one notebook through papermill, in this Python, to the same bytes every time."""
 
 import copy
+import logging
 import re
 import sys
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import papermill
-from jupyter_client.asynchronous.client import AsyncKernelClient
-from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import run_sync
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
-from papermill.translators import PythonTranslator, papermill_translators
 
 from hatpaper import CELL_TIME_LIMIT, NotebookFailed
-from hatpaper.running.notebook_file import cell_name, numbered, read_notebook
+from hatpaper.running.injection import with_parameters
+from hatpaper.running.kernel import Kernel
+from hatpaper.running.notebook_file import cell_name, numbered, read_notebook, tags
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"  # which holds a random id
 
-
-class _Literals(PythonTranslator):  # type: ignore[misc]
-    """papermill would write a tuple, a set or a mapping's keys as text."""
-
-    @classmethod
-    def translate(cls, value: object) -> str:
-        return str(super().translate(value)) if isinstance(value, str | float) else repr(value)
-
-
-papermill_translators.register("python3", _Literals)
+logging.getLogger("papermill").addHandler(logging.NullHandler())  # failures are reported here
 
 
 def execute(
@@ -45,18 +33,20 @@ def execute(
 ) -> NotebookNode:
     """The notebook at `path` (or `notebook`, in its place), executed in its own folder."""
     source = copy.deepcopy(notebook or read_notebook(path))
+    source.cells = [cell for _, cell in with_parameters(numbered(source), parameters or {})]
+    tags_as_typed = {cell.id: cell.metadata.get("tags") for cell in source.cells}
+    for cell in source.cells:  # papermill knows only one spelling of each
+        cell.metadata.tags = list(set(tags(cell)))
     watch = _Watch(path)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        kernel = _Kernel(Path(scratch), environment or {})
-        bar = {"desc": path.stem, "leave": False} if sys.stderr.isatty() else False
+    bar = {"desc": path.stem, "leave": False} if sys.stderr.isatty() else False
+    with Kernel(environment) as kernel:
         try:
             result = papermill.execute_notebook(
                 source,
                 None,
-                dict(parameters or {}),
                 kernel_name="python3",
-                language="python",
-                cwd=str(path.resolve().parent),
+                # papermill's own cwd would change the folder of every thread.
+                resources={"metadata": {"path": str(path.resolve().parent)}},
                 progress_bar=bar,
                 execution_timeout=cell_time_limit,
                 km=kernel,
@@ -71,10 +61,10 @@ def execute(
             raise watch.failure(f"it ran for more than {cell_time_limit} s") from None
         except (DeadKernelError, RuntimeError) as error:
             raise watch.failure(f"the kernel stopped ({error})") from None
-        finally:
-            kernel.close()
     for index, expected in watch.expected_errors.items():
         result.cells[index].outputs.append(expected)
+    for cell in result.cells:
+        cell.metadata.tags = tags_as_typed[cell.id]
     return _repeatable(result)
 
 
@@ -95,7 +85,7 @@ class _Watch:
 
     def error(self, cell: NotebookNode, cell_index: int, execute_reply: Mapping[str, Any]) -> None:
         name, value = (execute_reply["content"].get(key, "") for key in ("ename", "evalue"))
-        if "raises-exception" not in cell.metadata.get("tags", ()):
+        if "raises-exception" not in tags(cell):
             raise self.failure(f"{name}: {value}")
         # Kept from papermill, which would stop at it; and a traceback has this machine's paths.
         cell.outputs = [output for output in cell.outputs if output.output_type != "error"]
@@ -110,40 +100,6 @@ class _Watch:
         return NotebookFailed(f"{self.names[self.index]} failed: {cause}")
 
 
-class _Kernel(AsyncKernelManager):
-    """This Python, with none of the user's kernelspecs, start-up files or plotting backends."""
-
-    def __init__(self, scratch: Path, environment: Mapping[str, str]) -> None:
-        super().__init__(connection_file=str(scratch / "kernel.json"))
-        launch = ["-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        settings = {
-            "IPYTHONDIR": str(scratch),
-            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-            "PYTHONUTF8": "1",
-        }
-        self._spec = KernelSpec(
-            argv=[sys.executable, *launch, "--IPKernelApp.log_level=ERROR"],
-            env={**settings, **environment},
-            language="python",
-        )
-        self._clients: list[AsyncKernelClient] = []
-
-    @property
-    def kernel_spec(self) -> KernelSpec:
-        return self._spec
-
-    def client(self, **options: Any) -> AsyncKernelClient:  # type: ignore[override]
-        self._clients.append(super().client(**options))
-        return self._clients[-1]
-
-    def close(self) -> None:
-        """papermill leaves a kernel that it was handed, and its sockets, to the caller."""
-        if self.has_kernel:
-            run_sync(self.shutdown_kernel)(now=True)
-        for client in self._clients:
-            client.stop_channels()
-
-
 def _repeatable(notebook: NotebookNode) -> NotebookNode:
     """Without the times, versions and random ids that differ between runs."""
     for key in "papermill", "widgets":
@@ -154,8 +110,6 @@ def _repeatable(notebook: NotebookNode) -> NotebookNode:
             cell.metadata.pop(key, None)
         if not cell.metadata.get("tags"):
             cell.metadata.pop("tags", None)
-        elif "injected-parameters" in cell.metadata.tags:
-            cell.id = "injected-parameters"
         if cell.cell_type == "code":
             cell.outputs = _merged_streams(cell.outputs)
             for output in cell.outputs:

@@ -1,29 +1,30 @@
-"""Reading a notebook. Jupyter takes over a second to import, so parameters are read without it."""
+"""Reading a notebook: its file, its language, and its cells' tags and numbers."""
 
-from __future__ import annotations
-
-import json
-import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
 
 from hatlib.inputs import quote
 
-if TYPE_CHECKING:
-    from nbformat import NotebookNode
+Numbered = tuple[int, NotebookNode]  # a cell, after its place in the file that its author edits
+
+INJECTED = "injected-parameters"
+
+_LANGUAGES = {"sagemath": "Sage", "ir": "R"}  # of kernels that do not always state theirs
 
 
 def read_notebook(path: Path) -> NotebookNode:
     """A notebook of any format as format 4.5, with cell ids that are the same on each reading."""
-    import nbformat
-
-    with _reading(path), warnings.catch_warnings(record=True, action="always") as mended_ids:
-        with path.open(encoding="utf-8-sig") as file:
-            notebook: NotebookNode = nbformat.read(file, as_version=4)
-        ids = {cell.get("id") for cell in notebook.cells} - {None}
-        if mended_ids or len(ids) < len(notebook.cells):  # nbformat would make up random ones
+    with _reading(path):
+        # nbformat.read would make up random ids, and warn of it.
+        saved = nbformat.reader.reads(path.read_text("utf-8-sig"))
+        ids = {cell.get("id") for cell in saved.get("cells", ())} - {None}
+        notebook: NotebookNode = nbformat.convert(saved, 4)
+        if len(ids) < len(notebook.cells):
             for number, cell in enumerate(notebook.cells, 1):
                 cell.id = f"cell-{number}"
         notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
@@ -31,22 +32,34 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
-def read_tagged_sources(path: Path) -> tuple[dict[str, str], Mapping[str, Any]]:
-    """The source of the cells under each tag, and the notebook's metadata."""
-    sources: dict[str, str] = {}
-    with _reading(path):
-        notebook = json.loads(path.read_bytes())
-        for cell in notebook["cells"]:
-            for tag in cell["metadata"].get("tags", ()):
-                sources[tag] = sources.get(tag, "") + "".join(cell["source"]) + "\n"
-        return sources, {**notebook["metadata"]}
+def require_python(notebook: NotebookNode, path: Path) -> None:
+    """Another language may run as Python with no error: in Sage and R, 2^5 is 32."""
+    kernel = notebook.metadata.get("kernelspec", {})
+    language = (
+        kernel.get("language")
+        or _LANGUAGES.get(kernel.get("name"))
+        or notebook.metadata.get("language_info", {}).get("name")
+        or notebook.metadata.get("language")  # where format 3 keeps it
+    )
+    if language and "python" not in str(language).lower():
+        named = f", for the kernel {kernel.display_name} ({kernel.name})" if kernel else ""
+        raise ValueError(
+            f"{path.name} is written in {language}{named}, and only Python can be run; "
+            "if its code is Python, choose a Python kernel in Jupyter and save it"
+        )
 
 
-def numbered(notebook: NotebookNode) -> list[tuple[int, NotebookNode]]:
+def tags(cell: NotebookNode) -> list[str]:
+    """In small letters and with hyphens, however they were typed."""
+    return [tag.strip().lower().replace("_", "-") for tag in cell.metadata.get("tags", ())]
+
+
+def numbered(notebook: NotebookNode) -> list[Numbered]:
     """Each cell with its place in the file that its author edits, which has no injected cell."""
     cells, number = [], 0
     for cell in notebook.cells:
-        number += "injected-parameters" not in cell.metadata.get("tags", ())
+        if INJECTED not in tags(cell):
+            number += 1
         cells.append((cell.metadata.get("number", number), cell))  # a handout repeats its cells
     return cells
 

@@ -12,26 +12,33 @@ from pathlib import Path
 from typing import Any
 
 from hatlib.inputs import read_choice
-from hatpaper.running.notebook_file import read_tagged_sources
-from hatpaper.running.values import LARGEST_WHOLE, Computed, assigned_values, in_brackets, like
+from hatpaper.running.notebook_file import (
+    INJECTED,
+    cell_name,
+    numbered,
+    read_notebook,
+    require_python,
+    tags,
+)
+from hatpaper.running.values import Computed, assigned_values, in_brackets, like, statements
 
 
 class Parameters:
     def __init__(self, path: Path) -> None:
         self.path = path
-        sources, self.metadata = read_tagged_sources(path)
+        self.notebook = read_notebook(path)
+        require_python(self.notebook, path)
+        self._code = [each for each in numbered(self.notebook) if each[1].cell_type == "code"]
         try:
-            self.defaults = assigned_values(sources.get("parameters", ""))
-            self.injected = assigned_values(sources.get("injected-parameters", ""))  # by a run
+            self.defaults = assigned_values(*statements(self._source("parameters")))
+            self.injected = assigned_values(*statements(self._source(INJECTED)))  # by a run
         except SyntaxError as error:
             raise ValueError(
                 f"line {error.lineno} of the parameters cell of {path.name} is not Python: "
                 f"{error.msg}"
             ) from None
         try:
-            self._checks = ast.parse(
-                sources.get("parameter-checks") or _checks_from_metadata(path, self.metadata)
-            )
+            self._checks = ast.parse(self._source("parameter-checks"))
         except SyntaxError as error:
             raise self._broken_checks(error) from None
         names = [node for node in ast.walk(self._checks) if isinstance(node, ast.Name)]
@@ -55,10 +62,48 @@ class Parameters:
     def to_inject(self, given: Mapping[str, object]) -> dict[str, Any]:
         """The given values, checked. One that its check makes into an object goes as typed."""
         values = self.read(given) if given else {}
+        for name in given:
+            self._refuse_if_default_is_used(name, given)
+            self._refuse_if_overwritten(name)
         return {
             name: values[name] if isinstance(values[name], int | float | str) else typed
             for name, typed in self._typed(given).items()
         }
+
+    def _source(self, tag: str) -> str:
+        return "\n".join(cell.source for _, cell in self._code if tag in tags(cell))
+
+    def _refuse_if_default_is_used(self, name: str, given: Mapping[str, object]) -> None:
+        """A value is injected after the cell that sets it, too late for that cell's own lines."""
+        for number, cell in self._code:
+            lines = statements(cell.source) if "parameters" in tags(cell) else []
+            for line in lines if name in assigned_values(*lines) else []:
+                derived = assigned_values(line)
+                is_replaced = derived and derived.keys() <= given.keys()
+                if _reads(line, name) and not is_replaced:
+                    raise ValueError(
+                        f"{cell_name(self.path, number, cell.source)} would use the default of "
+                        f"{name} in line {line.lineno}; move that line to a later cell"
+                    )
+
+    def _refuse_if_overwritten(self, name: str) -> None:
+        """After the parameters, the first line to mention the name must not just set it anew."""
+        last = max(at for at, (_, cell) in enumerate(self._code) if "parameters" in tags(cell))
+        for number, cell in self._code[last + 1 :]:
+            if {INJECTED, "skip-execution"} & set(tags(cell)):
+                continue
+            try:
+                lines = statements(cell.source)
+            except SyntaxError:  # only the kernel can read it, and it may use the value
+                return
+            for line in lines:
+                if _reads(line, name):
+                    return
+                if name in assigned_values(line):
+                    raise ValueError(
+                        f"{cell_name(self.path, number, cell.source)} sets {name} again before "
+                        f"the given value is used; delete its line {line.lineno}"
+                    )
 
     def _typed(self, given: Mapping[str, object]) -> dict[str, object]:
         """Each value in its default's type, unless it is text that a check will read."""
@@ -81,13 +126,22 @@ class Parameters:
         )
 
 
+def _reads(line: ast.stmt, name: str) -> bool:
+    names = (node for node in ast.walk(line) if isinstance(node, ast.Name))
+    return any(node.id == name and isinstance(node.ctx, ast.Load) for node in names)
+
+
 def share_out(given: Mapping[str, object], notebooks: Sequence[Parameters]) -> list[dict[str, Any]]:
     """For each notebook, those of the given values that it takes, checked."""
     known = dict.fromkeys(name for notebook in notebooks for name in notebook.defaults)
     if given and not known:
         names = ", ".join(notebook.path.name for notebook in notebooks)
         raise ValueError(f"{names} has no cell tagged parameters; leave out {', '.join(given)}")
-    chosen = {read_choice(name, "parameter", known): value for name, value in given.items()}
+    chosen: dict[str, object] = {}
+    for typed, value in given.items():
+        name = typed if typed in known else read_choice(typed, "parameter", known)  # n is not N
+        if chosen.setdefault(name, value) != value:
+            raise ValueError(f"{name} is given twice, as {chosen[name]} and {value}")
     shares = []
     for notebook in notebooks:
         own = {name: chosen[name] for name in notebook.defaults if name in chosen}
@@ -96,40 +150,3 @@ def share_out(given: Mapping[str, object], notebooks: Sequence[Parameters]) -> l
         except ValueError as error:
             raise ValueError(f"{notebook.path.stem}: {error}") from None
     return shares
-
-
-def _checks_from_metadata(path: Path, metadata: Mapping[str, Any]) -> str:
-    """The migration for handouts that keep their ranges in their metadata, as the first did."""
-    lines = ["from hatlib.inputs import read_choice, read_probability, read_whole"]
-    about = metadata.get("handout", {})
-    if not isinstance(about, dict) or about.get("format", 1) != 1:
-        raise ValueError(f"the handout metadata of {path} is not in format 1; update hatlib")
-    try:
-        for name, rule in about.get("parameters", {}).items():
-            if call := _check_from_rule(name, rule):
-                lines.append(f"if {name!r} in globals(): {name} = {call}")
-    except (KeyError, TypeError, AttributeError):
-        raise ValueError(
-            f"the metadata of {path} does not describe its parameters properly; give each "
-            "the kind whole (least, most), choice (choices) or probability"
-        ) from None
-    return "\n".join(lines)
-
-
-def _check_from_rule(name: str, rule: Mapping[str, Any]) -> str | None:
-    start = f"{name}, {name!r}"
-    match rule.get("kind", "whole" if {"least", "most"} & set(rule) else "text"):
-        case "whole":
-            return (
-                f"read_whole({start}, {rule.get('least', -LARGEST_WHOLE)!r}, {rule.get('most')!r})"
-            )
-        case "probability":
-            return (
-                f"str(read_probability({start}, {rule.get('least', 0)!r}, {rule.get('most', 1)!r}))"
-            )
-        case "choice":
-            return f"read_choice({start}, {rule['choices']!r})"
-        case "text":
-            return None
-        case kind:
-            raise KeyError(kind)

@@ -27,10 +27,15 @@ class Computed:
         return self.source
 
 
-def assigned_values(source: str) -> dict[str, Any]:
-    """What a cell assigns to each name. Nothing is run, since the notebook may be anybody's."""
+def statements(source: str) -> list[ast.stmt]:
+    """A cell's Python, without its magics. Nothing is run, since the notebook may be anybody's."""
+    return ast.parse(_MAGIC.sub("", source)).body
+
+
+def assigned_values(*lines: ast.stmt) -> dict[str, Any]:
+    """What these statements assign to each name."""
     values: dict[str, Any] = {}
-    for line in ast.parse(_MAGIC.sub("", source)).body:
+    for line in lines:
         if isinstance(line, ast.Assign | ast.AnnAssign):
             for target in line.targets if isinstance(line, ast.Assign) else [line.target]:
                 values |= _assigned(target, line.value or ast.Constant(None))

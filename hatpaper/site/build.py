@@ -3,25 +3,29 @@
 import io
 import re
 import tempfile
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import sympy
 from matplotlib.image import imread
+from PIL import Image
 
 import hatlib
 from hatlib.files import write_file
-from hatlib.notebook import pieces
+from hatlib.notebook import Exact, pieces
+from hatlib.views.markdown import data_uri
+from hatpaper.classroom.handouts import Handout, built_in
 from hatpaper.export import export
 from hatpaper.formats.pictures import converted
 from hatpaper.formats.printing import Printing
-from hatpaper.handouts import Handout, built_in
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 DOCS = ROOT / "docs"
 NAMES = [f"Player {number}" for number in range(1, 9)]
+THUMBNAIL_SHARE = 0.22  # of the page's height
 
 Files = dict[Path, bytes]
 
@@ -46,7 +50,7 @@ def lessons() -> Files:
         name = lesson["name"]
         handout = Handout(built_in()[name])
         files |= handout.files({}, Printing(formats=tuple(lesson["formats"])))
-        files[f"{name}.png"] = converted(files[f"{name}.pdf"], "png", ppi=51)  # its first page
+        files[f"{name}.png"] = _thumbnail(files[f"{name}.pdf"])
         for stem, parameters in lesson["versions"].items():
             if stem != name:
                 files |= handout.files(parameters, Printing(name=stem))
@@ -54,7 +58,12 @@ def lessons() -> Files:
 
 
 def front_page() -> Files:
-    return _page("index.html", lessons=_lessons())
+    """It holds the notebooks: opened from disk, a browser shows a linked one as raw JSON."""
+    notebooks = {
+        path.name: data_uri("application/x-ipynb+json", path.read_bytes())
+        for path in (DOCS / "handouts").glob("*.ipynb")
+    }
+    return _page("index.html", lessons=_lessons(), notebooks=notebooks)
 
 
 def game() -> Files:
@@ -70,7 +79,7 @@ def citation() -> Files:
     return {path: text.encode()}
 
 
-PARTS = citation, game, front_page, lessons, paper
+PARTS = citation, game, lessons, front_page, paper  # the front page reads the lessons' files
 
 
 def is_current(path: Path, content: bytes) -> bool:
@@ -80,6 +89,14 @@ def is_current(path: Path, content: bytes) -> bool:
         return path.read_bytes() == content
     kept, new = imread(path), imread(io.BytesIO(content))
     return kept.shape == new.shape and abs(kept - new).max() < 0.05  # processors shade differently
+
+
+def _thumbnail(sheet: bytes) -> bytes:
+    """The top of the first page. Lower down, one lesson states what another asks pupils to find."""
+    page = Image.open(io.BytesIO(converted(sheet, "png", ppi=90)))
+    head = io.BytesIO()
+    page.crop((0, 0, page.width, round(THUMBNAIL_SHARE * page.height))).save(head, "png")
+    return head.getvalue()
 
 
 def _page(name: str, **values: object) -> Files:
@@ -92,13 +109,14 @@ def _lessons() -> list[dict[str, Any]]:
     for name, path in built_in().items():
         handout = Handout(path)
         defaults = handout.parameters.defaults
-        versions = {
-            name if value == defaults[parameter] else f"{name}-{value}": {parameter: value}
-            for parameter, values in handout.about.get("ready-made", {}).items()
-            for value in values
-        }
+        versions = {}
+        for parameter, values in handout.about.get("ready-made", {}).items():
+            for value in values:
+                stem = name if value == defaults[parameter] else f"{name}-{value}"
+                versions[stem] = {parameter: value}
         about = {"formats": ["pdf", "docx"], **handout.about}
         listed.append({"name": name, "title": handout.title, "versions": versions, **about})
+    # The three hats come first, since the other lessons give their answer away; then by age.
     listed.sort(key=lambda lesson: (lesson["name"] != "three_hats", int(lesson["ages"].split()[0])))
     return listed
 
@@ -112,8 +130,8 @@ def _stretches(players: int) -> list[dict[str, object]]:
     """From one switch point to the next, with a strategy that is best all the way."""
     return [
         {
-            "low": _as_text(sympy.together(piece.low)),
-            "high": _as_text(sympy.together(piece.high)),
+            "low": _as_point(piece.low),
+            "high": _as_point(piece.high),
             "end": round(float(piece.high), 6),
             "formula": _as_text(piece.win),
             # Off the middle, which may be 1/2, where strategies tie that are worse elsewhere.
@@ -121,6 +139,12 @@ def _stretches(players: int) -> list[dict[str, object]]:
         }
         for piece in pieces(players)
     ]
+
+
+def _as_point(p: Exact) -> str:
+    """A surd is given as a decimal too, since the slider shows decimals."""
+    exact = _as_text(sympy.together(p))
+    return exact if isinstance(p, Fraction) else f"{exact} ≈ {float(p):.3f}"
 
 
 def _as_text(expression: sympy.Expr) -> str:

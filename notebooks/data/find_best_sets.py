@@ -7,6 +7,7 @@ Each search is the local search of `solve`, limited by rounds and not by time. W
 the stored sets, those of one player fewer and the doubled ones, each under all its colour flips.
 The file keeps those that are best at some p, so no run can make it worse. `--add` offers
 the plan or losing set in a file that `hatlib score` reads, and searches only if `--players` asks.
+`--out FILE` writes elsewhere. If that file exists, its sets join in too.
 """
 
 import argparse
@@ -21,19 +22,20 @@ import sympy
 
 from hatlib import HatGame, read_strategy
 from hatlib.files import require_writable, write_file
-from hatlib.hats.cube import Cube
-from hatlib.hats.patterns import loss_polynomial, pattern_of, point_between, shift_survivors
-from hatlib.hats.solvers.best import Best, best_flip
-from hatlib.hats.solvers.known import (
+from hatlib.hats.cube import Cube, pattern_of
+from hatlib.hats.curves.known import (
     BEST_SETS,
     FORMAT,
     TEAMS,
     Members,
+    cube_of,
     doubled,
     known_sets,
-    stored_sets,
+    stored_games,
     with_idle_player,
 )
+from hatlib.hats.curves.patterns import loss_polynomial, point_between, shift_survivors
+from hatlib.hats.solvers.best import Best, best_flip
 from hatlib.hats.solvers.local_search import local_search
 
 GRID = [Fraction(n, 100) for n in range(50, 100)]  # where flips are chosen
@@ -76,6 +78,12 @@ def lower_envelope(players: int, sets: Iterable[Members]) -> dict[Members, Fract
     return {members: min(ps, key=lambda p: p.denominator) for members, ps in stretches.items()}
 
 
+def games_in(paths: Iterable[Path]) -> list[dict]:
+    """The entries of these files of best sets, each once."""
+    games = [game for path in paths for game in stored_games(path)]
+    return list({json.dumps(game): game for game in games}.values())
+
+
 def save(path: Path, games: list[dict]) -> None:
     ordered = sorted(games, key=lambda game: game["players"])
     lines = ",\n".join(json.dumps(game, separators=(",", ":")) for game in ordered)
@@ -101,13 +109,17 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=BEST_SETS)
     args = parser.parse_args()
     to_search = (() if args.add else TEAMS) if args.players is None else args.players
+    sources = [BEST_SETS, args.out] if args.out.is_file() else [BEST_SETS]
     try:
         require_writable(args.out)
+        games = games_in(sources)
         offers = {path: offered(path) for path in args.add}
     except ValueError as error:
         parser.error(str(error))
-    games = json.loads(BEST_SETS.read_text("utf-8"))["games"]
-    stored = {players: stored_sets(Cube(players)) for players in TEAMS}
+    stored = {
+        players: [tuple(game["set"]) for game in games if cube_of(game) == Cube(players)]
+        for players in TEAMS
+    }
     fewer: Iterable[Members] = known_sets(TEAMS[0] - 1)
     for players in TEAMS:
         sets = [*stored[players], *map(with_idle_player, fewer)]
@@ -119,12 +131,13 @@ def main() -> None:
             found += searched(best_at(players, p, sets), args.rounds, 1000 * args.seed + run)
         sets += [best_at(players, p, sets + found).members() for p in GRID]
         fewer = lower_envelope(players, sets)
-        games = [game for game in games if game["players"] != players]
+        games = [game for game in games if cube_of(game) != Cube(players)]
         for members, p in fewer.items():
             games.append({"players": players, "colours": [str(p), str(1 - p)], "set": members})
         save(args.out, games)  # after each team, so that an interrupted run keeps its finds
         sizes = (
-            f"{len(members)}{' (new)' * (members not in stored[players])}" for members in fewer
+            str(len(members)) if members in stored[players] else f"{len(members)} (new)"
+            for members in fewer
         )
         print(f"{players} players: sets of {', '.join(sizes)}")
 

@@ -14,7 +14,7 @@ from hatlib.clue import read_log
 from hatlib.clue.reasoner.constraints import holders_of, propagate
 from hatlib.clue.reasoner.counting import dealing_order
 from hatlib.clue.rules import cards_of
-from tests.clue.made_up_logs import classic_log, generalized_log
+from tests.hatlib.clue.made_up_logs import classic_log, generalized_log
 
 SETTINGS = [(2, 5, 5), (3, 3, 3), (3, 5, 5), (5, 3, 3), (5, 5, 5)]
 

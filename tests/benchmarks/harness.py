@@ -36,7 +36,7 @@ class Pair:
     agree: Callable[[Any, Any], bool] = operator.eq  # of our answer and the peer's
     setup: Callable[[], object] | None = None  # untimed, before either side: imports and inputs
     peer_limit: float | None = None  # if set, the peer is given this multiple of our seconds
-    memory_limit: float | None = None  # megabytes, for any one process of ours
+    memory_limit: float | None = None  # megabytes, for all the processes of ours together
     repeats: int = 1  # the median is reported
 
 
@@ -53,19 +53,23 @@ def run_side(module, index, side, result_file, *limit):
     start = time.perf_counter()
     answer = getattr(pair, side)(*map(float, limit))
     seconds = time.perf_counter() - start
-    Path(result_file).write_bytes(pickle.dumps((seconds, largest_resident(os.getpid()), answer)))
+    Path(result_file).write_bytes(pickle.dumps((seconds, resident(os.getpid()), answer)))
 
 
-def largest_resident(pid):
-    """The memory of the largest process in a tree: its peak on Linux, else its present size."""
-    sizes = [0]
-    with suppress(psutil.Error, OSError):
-        for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
-            sizes.append(process.memory_info().rss)
-            for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
-                if line.startswith("VmHWM"):
-                    sizes.append(int(line.split()[1]) * 1024)
-    return max(sizes)
+def resident(pid):
+    """The memory of a process and its descendants together, with shared pages counted in each.
+
+    Linux also records each one's peak, which may have come between two looks.
+    """
+    tree, total, peaks = [], 0, []
+    with suppress(psutil.Error):  # any of them may end at any time
+        tree = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+    for process in tree:
+        with suppress(psutil.Error, OSError):
+            total += process.memory_info().rss
+            status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+            peaks += [int(line.split()[1]) * 1024 for line in status if line.startswith("VmHWM")]
+    return max([total, *peaks])
 
 
 def measure(module, index, side, *limit):
@@ -76,7 +80,7 @@ def measure(module, index, side, *limit):
         peak = 0
         while child.poll() is None:
             time.sleep(0.2)
-            peak = max(peak, largest_resident(child.pid))
+            peak = max(peak, resident(child.pid))
         if child.returncode:
             raise SystemExit(f"{module}: the side '{side}' of pair {index} failed")
         seconds, last_peak, answer = pickle.loads(result.read_bytes())

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from tests.clue.made_up_logs import classic_log, generalized_log
+from tests.hatlib.clue.made_up_logs import classic_log, generalized_log
 
 
 def logs():

@@ -1,4 +1,4 @@
-"""What commits dcf1717 and 819a980 offered. `test_docs.py` also runs their manuals' examples."""
+"""What the manual of commit 07eff60 offered. `test_docs.py` also runs its examples."""
 
 import inspect
 import pkgutil
@@ -61,15 +61,14 @@ CALLS = {
     "hatlib.clue:Game.view": "self seat moves",
     "hatlib.clue:Game.log": "self seat",
     "hatlib.views.clue_sheet:heat_map": "odds ax",
-    "hatlib.views.text:say": "paragraphs",
-    "hatlib.views.text:table": "headers rows align",
-    "hatlib.views.text:tex": "value",
-    "hatlib.views.handout_parts:lines": "count",
-    "hatlib.views.handout_parts:ruled": "headers rows height widths align",
-    "hatlib.views.handout_parts:beside": "parts widths",
-    "hatlib.views.handout_parts:cards": "faces across",
-    "hatlib.views.handout_parts:picture": "draw alt width height",
-    "hatlib.views.handout_parts:page_break": "fresh_sheet",
+    "hatlib.notebook:say": "paragraphs",
+    "hatlib.notebook:tex": "value",
+    "hatlib.notebook:lines": "count",
+    "hatlib.notebook:ruled": "headers rows height widths align",
+    "hatlib.notebook:beside": "parts widths",
+    "hatlib.notebook:cards": "faces across",
+    "hatlib.notebook:picture": "draw alt width height",
+    "hatlib.notebook:page_break": "fresh_sheet",
     "hatlib.views.figure:figure": "caption alt aspect",
     "hatlib.views.figure:show": "plot parameters",
 }

@@ -8,8 +8,8 @@ from numbers import Integral
 from typing import Any
 
 from hatlib.clue.notes.names import Cards, Names, Players, as_table, listed, require_at_most
-from hatlib.clue.notes.records import CLASSIC_DECK, Notes, Turn, is_table
 from hatlib.clue.notes.turns import TurnChecker
+from hatlib.clue.records import CLASSIC_DECK, Notes, Turn, is_table
 from hatlib.clue.rules import MOST_CARDS, MOST_PLAYERS
 from hatlib.inputs import quote, read_whole
 
@@ -27,7 +27,7 @@ def checked(typed: Notes) -> Notes:
     try:
         players, sizes = _hand_sizes(typed.players, dealt, len(hand))
     except _Miscount as error:
-        reminder = ". [deck] replaces the classic deck, so list every category" * bool(own_deck)
+        reminder = ". [deck] replaces the classic deck, so list every category" if own_deck else ""
         raise ValueError(f"{error}{reminder}") from None
 
     me = None if typed.me is None else players.find(typed.me)
@@ -107,9 +107,10 @@ def _hand_sizes(typed: object, dealt: int, own_size: int) -> tuple[Players, dict
     held = sum(sizes.values())
     if held != dealt:
         spare = held < dealt and not any(map(is_table, sizes))
+        to_table = ", and give any cards dealt to nobody to Table" if spare else ""
         raise _Miscount(
             f"the hand sizes add up to {held}, but {dealt} cards are not hidden; check [players], "
-            "[deck] and [hidden]" + ", and give any cards dealt to nobody to Table" * spare
+            f"[deck] and [hidden]{to_table}"
         )
     return players, sizes
 

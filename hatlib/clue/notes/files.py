@@ -9,7 +9,7 @@ from typing import Any
 
 from hatlib.clue.notes.checks import MOST_TURNS
 from hatlib.clue.notes.names import Keys
-from hatlib.clue.notes.records import Accusation, Leaving, Notes, Reveal, Suggestion, Turn
+from hatlib.clue.records import Accusation, Leaving, Notes, Reveal, Suggestion, Turn
 from hatlib.clue.rules import MOST_CARDS
 from hatlib.folders import DATA
 from hatlib.inputs import quote

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from hatlib.clue.notes.checks import checked
 from hatlib.clue.notes.files import fields_in, text_of
-from hatlib.clue.notes.records import Notes
 from hatlib.clue.notes.turns import doubts_about
 from hatlib.clue.reasoner.odds import Odds
+from hatlib.clue.records import Notes
 from hatlib.files import read_text, write_file
 from hatlib.inputs import read_whole
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from numbers import Real
 from typing import Any
 
-from hatlib.clue.notes.records import is_table
+from hatlib.clue.records import is_table
 from hatlib.clue.rules import MOST_CARDS
 from hatlib.inputs import nearest, quote
 from hatlib.lists import entries, is_collection, typed_entries
@@ -217,4 +217,5 @@ def _begins(name: str, start: str) -> bool:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:8]) + " and others" * (len(names) > 8)
+    first = ", ".join(names[:8])
+    return f"{first} and others" if len(names) > 8 else first

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from hatlib.clue.notes.names import Cards, Players
-from hatlib.clue.notes.records import (
+from hatlib.clue.records import (
     Accusation,
     Leaving,
     Notes,
@@ -43,7 +43,7 @@ class TurnChecker:
         hand, size = self.cards.find_all(values, key), self.setting.players[player]
         if not len(set(hand)) == len(hand) == size:
             too_few = key == "cards" and len(hand) < size
-            in_part = ", or use reveals if you saw only some" * too_few
+            in_part = ", or use reveals if you saw only some" if too_few else ""
             raise ValueError(
                 f"{player}'s hand size is {size}, but {key} has {len(set(hand))} different cards "
                 f"in a list of {len(hand)}; check the size and list each card once{in_part}"

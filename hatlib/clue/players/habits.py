@@ -34,7 +34,9 @@ class Habit:
         self.score = np.zeros(len(STYLES))  # for each style, what is not in the two arrays
         self.surplus = np.zeros((len(STYLES), 3, setting.items))  # times named, less expected
         self.lists = 0
-        self.to_see = [setting.hand_size * (other != seat) for other in range(setting.players)]
+        self.to_see = [
+            0 if other == seat else setting.hand_size for other in range(setting.players)
+        ]
         self.shown_by_us = 0
 
     def likelihood(self) -> Matrix:

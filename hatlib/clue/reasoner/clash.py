@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from hatlib.clue.notes.records import Notes
 from hatlib.clue.reasoner.constraints import (
     Budget,
     Holder,
@@ -13,6 +12,7 @@ from hatlib.clue.reasoner.constraints import (
     propagate,
 )
 from hatlib.clue.reasoner.counting import count_deals
+from hatlib.clue.records import Notes
 from hatlib.clue.rules import cards_of, union
 
 SEARCH_STEPS = 1_000_000

@@ -9,7 +9,7 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
-from hatlib.clue.notes.records import Accusation, Leaving, Notes, Reveal, Suggestion, Turn
+from hatlib.clue.records import Accusation, Leaving, Notes, Reveal, Suggestion, Turn
 from hatlib.clue.rules import union
 
 

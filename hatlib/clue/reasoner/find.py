@@ -5,12 +5,12 @@ from contextlib import suppress
 from fractions import Fraction
 from math import prod
 
-from hatlib.clue.notes.records import Notes
 from hatlib.clue.reasoner.clash import can_be_dealt, describe_clash
 from hatlib.clue.reasoner.constraints import Holder, OverBudget, holders_of, propagate
 from hatlib.clue.reasoner.counting import count_deals, multinomial
 from hatlib.clue.reasoner.odds import Chance, Odds
 from hatlib.clue.reasoner.sampling import sample_deals
+from hatlib.clue.records import Notes
 from hatlib.inputs import read_whole
 
 BUDGET = 40_000_000

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from hatlib.clue.notes.records import Notes, is_table
+from hatlib.clue.records import Notes, is_table
 
 Chance = Fraction | float
 

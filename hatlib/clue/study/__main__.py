@@ -7,7 +7,7 @@ from pathlib import Path
 from hatlib.clue.study.experiments import Trial, label, trials
 from hatlib.clue.study.results import Study
 from hatlib.clue.study.running import missing, regenerate
-from hatlib.clue.tournaments import read_jobs
+from hatlib.clue.workers import read_jobs
 from hatlib.files import require_writable
 from hatlib.inputs import read_choice
 

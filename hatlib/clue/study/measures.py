@@ -7,12 +7,12 @@ from statistics import fmean
 
 import pandas as pd
 
-from hatlib.clue.notes.records import Notes
 from hatlib.clue.players.deduction import HIDDEN, Knowledge
 from hatlib.clue.players.matrix import halving_matrix
 from hatlib.clue.players.patterns import Vanishing, shrinking_lists
 from hatlib.clue.players.report import Report
 from hatlib.clue.reasoner.find import find_odds
+from hatlib.clue.records import Notes
 from hatlib.clue.referee import Game
 from hatlib.clue.rules import Question, Setting, mask_of
 from hatlib.clue.tournaments import set_table

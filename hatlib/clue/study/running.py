@@ -14,7 +14,8 @@ from hatlib.clue.players.learner import Learner
 from hatlib.clue.study.experiments import AUTHORS, EXAMPLE, SEED, Trial, label, trials
 from hatlib.clue.study.measures import MEASURES, measure
 from hatlib.clue.study.results import FORMAT, KEY, REGENERATE, stored_study
-from hatlib.clue.tournaments import in_parallel, set_table
+from hatlib.clue.tournaments import set_table
+from hatlib.clue.workers import in_parallel
 from hatlib.files import write_file
 
 SAVE_EVERY = 30  # seconds

@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from hatlib.hats.proof.tree import Case, CheaperSet, Members, TreeSearch, pattern_of
+from hatlib.hats.cube import pattern_of
+from hatlib.hats.proof.tree import Case, CheaperSet, Members, TreeSearch
 
 
 def prove(players: int) -> dict[str, Any]:
@@ -76,14 +77,14 @@ def _bernstein(players: int, low: Fraction, high: Fraction) -> list[list[int]]:
 
 def _costs(players: int, members: Members, weightings: list[list[int]]) -> list[int]:
     pattern = pattern_of(players, members)
-    return [sum(weights[z] * count for z, count in pattern.items()) for weights in weightings]
+    return [sum(weights[z] * count for z, count in enumerate(pattern)) for weights in weightings]
 
 
 def _win(players: int, members: Members) -> list[int]:
     """The coefficients of 1, p, p^2, ... in the set's chance of a win."""
     pattern = pattern_of(players, members)
-    return [
-        (k == 0)
-        - sum(pattern[z] * (-1) ** (k - z) * comb(players - z, k - z) for z in range(k + 1))
+    constant, *others = (
+        sum(pattern[z] * (-1) ** (k - z) * comb(players - z, k - z) for z in range(k + 1))
         for k in range(players + 1)
-    ]
+    )
+    return [1 - constant, *(-loss for loss in others)]

@@ -1,14 +1,15 @@
 """Branch and bound for one integer weighting, recorded as a tree that the checker can follow."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from operator import ge
 from typing import Any
 
 import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from hatlib.hats.solvers.best import pruned
+from hatlib.hats.cube import pattern_of
+from hatlib.hats.sets.pruning import pruned
 
 Case = dict[str, Any]
 Members = tuple[int, ...]
@@ -19,11 +20,6 @@ class CheaperSet(Exception):
 
     def __init__(self, members: Members) -> None:
         self.members = members
-
-
-def pattern_of(players: int, members: Iterable[int]) -> Counter[int]:
-    """How many members have each number of zeros."""
-    return Counter(players - member.bit_count() for member in members)
 
 
 class Relaxation:
@@ -45,8 +41,9 @@ class Relaxation:
                 rows[np.arange(count), self.orbit[self.firsts ^ move]] += 1
             return rows
 
-        # With an odd number of players, the second kind of row follows from the first.
-        kinds = [(1, 1), (2, players // 2 + 1)][: 2 - players % 2]
+        kinds = [(1, 1)]
+        if players % 2 == 0:  # with an odd number, this kind of row follows from the first
+            kinds.append((2, players // 2 + 1))
         own = np.eye(count, dtype=np.int64)
         self.rows = np.vstack([within(radius) + need * own for radius, need in kinds])
         self.needs = np.repeat([need for _, need in kinds], count)
@@ -95,10 +92,13 @@ class TreeSearch:
         Raises CheaperSet where that is false.
         """
         players = self.players
-        counts = pattern_of(players, spared[1]) if spared else None
+        counts = pattern_of(players, spared[1]) if spared else ()
+
+        def has_the_counts(members: Members) -> bool:
+            return bool(counts) and all(map(ge, pattern_of(players, members), counts))
 
         def visit(chosen: Members, banned: NDArray[np.bool_], blocks: tuple[int, ...]) -> Case:
-            if spared and counts and pattern_of(players, chosen) >= counts:
+            if spared and has_the_counts(chosen):
                 return {"contains": spared[0]}
             if blocks not in self.relaxations:
                 self.relaxations[blocks] = Relaxation(players, blocks)
@@ -123,7 +123,7 @@ class TreeSearch:
                 minimal = pruned(players, 2, values[lp.orbit] > 0.5, likeliest_first)
                 assert minimal is not None  # a whole solution of the programme is adequate
                 found = tuple(np.flatnonzero(minimal).tolist())
-                if not (counts and pattern_of(players, found) >= counts):
+                if not has_the_counts(found):
                     raise CheaperSet(found)
             # A dear member moves the bound most; a small orbit keeps the programmes below small.
             pick = np.argmax(np.where(open_, values * costs / lp.sizes**2, -1))

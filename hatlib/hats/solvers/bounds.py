@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hatlib.exact import Exact, by_size, rational_below, sign, tidy
-from hatlib.hats.formulas import ceiling_for_any_team
+from hatlib.hats.curves.formulas import ceiling_for_any_team
 from hatlib.hats.proof import nine_players
 from hatlib.hats.proof.stored import certified_sets
 from hatlib.hats.proof.tree import Relaxation

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hatlib.hats.cube import MAX_ENUMERATED, Cube
+from hatlib.hats.curves.known import doubled, stored_sets
 from hatlib.hats.proof.stored import certified_players, certified_sets
+from hatlib.hats.sets.pruning import Mask
 from hatlib.hats.solvers.best import Best, best_flip, flipped
-from hatlib.hats.solvers.known import doubled, stored_sets
 from hatlib.hats.solvers.proved import best_certified, proved_set
-from hatlib.hats.solvers.weights import Chances, Mask
+from hatlib.hats.solvers.weights import Chances
 
 _SEATINGS = 20  # orders of unequal players in which a known set is tried
 

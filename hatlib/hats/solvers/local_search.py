@@ -13,8 +13,9 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from hatlib.hats.sets.pruning import Mask
 from hatlib.hats.solvers.best import best_flip
-from hatlib.hats.solvers.weights import Chances, Floats, Mask, rough_products
+from hatlib.hats.solvers.weights import Chances, Floats, rough_products
 
 Numbers = NDArray[np.intp]
 

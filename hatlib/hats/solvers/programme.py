@@ -20,6 +20,8 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
+from hatlib.hats.sets.pruning import lines_through
+
 TOLERANCE = 1e-7  # for integrality, feasibility and reduced costs alike
 OPTIONS = {
     "output_flag": False,
@@ -86,14 +88,6 @@ class Solver:
         killed = ", as the system does when memory runs short" if status == -9 else ""
         ending = f"its process was ended by signal {-status} ({signal.strsignal(-status)}){killed}"
         return f"{ending}. {self._last_words}".removesuffix(". ")
-
-
-def lines_through(players: int, colours: int) -> NDArray[np.int64]:
-    """A number for the line, of configurations that look alike to a player, through each one."""
-    configuration = np.arange(colours**players)[:, None]
-    stride = colours ** np.arange(players)
-    sight = configuration // (stride * colours) * stride + configuration % stride
-    return np.asarray(sight + np.arange(players) * colours ** (players - 1))
 
 
 def variables(players: int, colours: int) -> int:

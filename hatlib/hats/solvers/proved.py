@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from hatlib.exact import by_size, sign, tidy
 from hatlib.hats.adequate import AdequateSet
-from hatlib.hats.by_pattern import sets_with_pattern_of
 from hatlib.hats.cube import MAX_ENUMERATED, Cube
 from hatlib.hats.evidence import Evidence
-from hatlib.hats.listing import smallest_sets
-from hatlib.hats.minimal import minimal_sets
 from hatlib.hats.proof.layers import smallest_set
 from hatlib.hats.proof.stored import certified_sets
 from hatlib.hats.scoring import Rows
+from hatlib.hats.sets.by_pattern import sets_with_pattern_of
+from hatlib.hats.sets.listing import smallest_sets
+from hatlib.hats.sets.minimal import minimal_sets
 from hatlib.hats.solvers.weights import is_rational, products, rough_products, whole_rows, win_of
 
 _LISTED_TEAMS = 6, 7  # eight players have too many best sets

@@ -17,7 +17,6 @@ DIGITS = 15  # to which an irrational probability is rounded
 
 Chances = Sequence[Sequence[Fraction]]  # rows with no irrational entry
 Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]  # a set, by whether each configuration is in it
 
 
 def products(rows: Iterable[Sequence[Any]]) -> list[Any]:

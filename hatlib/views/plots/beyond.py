@@ -9,11 +9,11 @@ import sympy
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from hatlib.hats.envelope import pieces
-from hatlib.hats.formulas import psi_bounds
+from hatlib.hats.curves.envelope import pieces
+from hatlib.hats.curves.formulas import psi_bounds
+from hatlib.hats.curves.patterns import P
+from hatlib.hats.curves.three_colours import CHANCES, contenders
 from hatlib.hats.game import HatGame
-from hatlib.hats.patterns import P
-from hatlib.hats.three_colours import CHANCES, contenders
 from hatlib.views.canvas import BLUE, GREY, INK, ORANGE, PALE, figure, panels
 from hatlib.views.curves import exact_label, psi_values
 
@@ -32,7 +32,8 @@ _LINES = [(GREY, "-."), (GREY, "-"), (ORANGE, "--"), (BLUE, "-"), (INK, ":")]
 def fourteen_members(ax: Axes) -> None:
     game = HatGame(players=6, p="7/10")
     members = game.optimal_sets()[0]
-    matrix, pairs, lasts = game.matrix(members), ["00", "01", "11"], ["00", "01", "11", "10"]
+    matrix = game.matrix(members)
+    pairs, lasts = ["00", "01", "11"], ["00", "01", "11", "10"]
     for b, panel in enumerate(panels(ax, 1, 3)):
         for a, last in product(range(3), range(4)):
             hats = int(pairs[a] + pairs[b] + lasts[last], 2)
@@ -43,7 +44,10 @@ def fourteen_members(ax: Axes) -> None:
             if hats not in members:
                 panel.text(last, a, ",".join(names), ha="center", va="center")
         panel.set(title=f"1s in pair B: {b}", xlabel="hats 5 and 6", xlim=(-0.5, 3.5))
-        panel.set(ylabel="" if b else "1s in pair A", yticks=[] if b else range(3))
+        if b == 0:
+            panel.set(ylabel="1s in pair A", yticks=range(3))
+        else:
+            panel.set_yticks([])
         panel.set_ylim(2.5, -0.5)
         panel.set_xticks(range(4), lasts)
         panel.tick_params(length=0)
@@ -114,8 +118,8 @@ def psi_nine_to_sixteen(ax: Axes) -> None:
         panel.set(xlim=(0.5, 1), ylim=(0.87, 1))
         panel.set_xticks([0.5, 0.75, 1], ["1/2", "3/4", "1"])
         panel.set_yticks([7 / 8, 15 / 16, 1], ["7/8", "15/16", "1"])
-        panel.tick_params(labelleft=n % 4 == 1, labelbottom=n >= 13)
-        panel.set(xlabel="$p$" if n >= 13 else "", ylabel="win" if n % 4 == 1 else "")
+        panel.set(xlabel="$p$", ylabel="win")
+        panel.label_outer()
 
 
 @figure(

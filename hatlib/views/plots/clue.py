@@ -42,8 +42,8 @@ def clue_crossed(ax: Axes) -> str:
     caption="The halving matrix's chance that an unseen card is hidden, against the share of "
     "deals in which it is (left) and against how often it really was (right). Four of the report's "
     "players, $c = k = 3$. Bars span the middle 90% of cases (left) or a 95% interval (right).",
-    alt="The matrix is right on average: its chances follow both the exact odds and the observed "
-    "frequency along the diagonal, though single cases scatter widely around the exact odds.",
+    alt="The matrix is right on average: its chances follow both the exact chance and the observed "
+    "frequency along the diagonal, though single cases scatter widely around the exact chance.",
     aspect=0.45,
 )
 def clue_calibration(ax: Axes, *, games: object = 150, seed: object = 1) -> str:
@@ -58,7 +58,7 @@ def clue_calibration(ax: Axes, *, games: object = 150, seed: object = 1) -> str:
         if np.isfinite(truth.margin):
             mean, margin = np.round(truth, 4)
             observed.errorbar(claimed, mean, margin, fmt="o", color=BLUE)
-    for panel, name in ((counted, "exact odds"), (observed, "observed frequency")):
+    for panel, name in ((counted, "exact chance"), (observed, "observed frequency")):
         panel.plot([0, 1], [0, 1], color=GREY, linewidth=0.6, zorder=0)
         panel.set(xlabel="the matrix's chance", ylabel=name, xlim=(0, 1.03), ylim=(0, 1.03))
         panel.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])

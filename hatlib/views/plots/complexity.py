@@ -5,10 +5,10 @@ from math import comb
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from hatlib.hats.counts import strategy_counts
 from hatlib.hats.cube import Cube
-from hatlib.hats.listing import search_nodes, smallest_sets
-from hatlib.hats.minimal import minimal_sets
+from hatlib.hats.sets.counts import strategy_counts
+from hatlib.hats.sets.listing import search_nodes, smallest_sets
+from hatlib.hats.sets.minimal import minimal_sets
 from hatlib.inputs import read_whole
 from hatlib.views.canvas import BLUE, GREY, INK, ORANGE, figure
 

@@ -7,8 +7,8 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from hatlib.hats.classes import five_player_classes, read_class
 from hatlib.hats.cube import Cube
+from hatlib.hats.curves.classes import five_player_classes, read_class
 from hatlib.hats.game import HatGame
 from hatlib.views.canvas import BLUE, GREY, INK, PALE, figure, panels
 from hatlib.views.curves import label_middle
@@ -79,7 +79,10 @@ def three_colour_set(ax: Axes) -> None:
             speakers = ",".join(str(player) for player, guess in guesses if guess is not None)
             panel.text(cell % 3, cell // 3 % 3, speakers, ha="center", va="center")
         panel.set(title=f"hat 1 is {first}", xlabel="hat 3", xticks=range(3))
-        panel.set(ylabel="" if first else "hat 2", yticks=[] if first else range(3))
+        if first == 0:
+            panel.set(ylabel="hat 2", yticks=range(3))
+        else:
+            panel.set_yticks([])
         panel.set(ylim=(2.5, -0.5), aspect="equal")
         panel.tick_params(length=0)
         panel.spines[:].set_visible(False)
@@ -88,7 +91,11 @@ def three_colour_set(ax: Axes) -> None:
 def _four_cube(ax: Axes, members: set[int], labels: list[str]) -> None:
     """A column for each distance from 0000, whose ball is shaded."""
     columns = [[x for x in range(16) if x.bit_count() == ones] for ones in range(5)]
-    at = {x: (x.bit_count(), len(c) / 2 - i) for c in columns for i, x in enumerate(c)}
+    at = {
+        corner: (ones, len(column) / 2 - place)
+        for ones, column in enumerate(columns)
+        for place, corner in enumerate(column)
+    }
     for x, y in _edges(Cube(4)):
         covers = (x == 0 and x in members) or (x.bit_count() <= 1 and y in members)
         colour, width = (BLUE, 1.8) if covers else (GREY, 0.4)
@@ -115,7 +122,8 @@ def four_player_counting(ax: Axes) -> None:
     _four_cube(left, {0b0001, 0b0110, 0b1011, 0b1100}, [f"{x:04b}" for x in range(16)])
     members = {0b0000, 0b0111, 0b1011, 0b1101, 0b1110}
     near = [sum((x ^ a).bit_count() in (1, 2) for a in members) for x in range(16)]
-    surplus = [4 * (x in members) + 2 * near[x] - 6 for x in range(16)]
+    own = [4 if x in members else 0 for x in range(16)]
+    surplus = [own[x] + 2 * near[x] - 6 for x in range(16)]
     _four_cube(right, members, [f"${s}$" for s in surplus])
 
 
@@ -129,7 +137,7 @@ def _five_cube(ax: Axes, losing: Collection[int], weight: float) -> dict[int, Po
             at[corner] = float(zeros), ((len(column) - 1) / 2 - place) * spacing
     edges = _edges(Cube(5))
     for losing_ends, colour, width in (0, PALE, 0.5), (1, GREY, 0.7), (2, BLUE, 3.0):
-        lines = [(at[a], at[b]) for a, b in edges if (a in losing) + (b in losing) == losing_ends]
+        lines = [(at[a], at[b]) for a, b in edges if len({a, b} & set(losing)) == losing_ends]
         ax.add_collection(LineCollection(lines, colors=colour, linewidths=width * weight, zorder=1))
     ax.set(xlim=(-0.3, 5.3), ylim=(-5.1, 5.1), yticks=[])
     ax.spines["left"].set_visible(False)

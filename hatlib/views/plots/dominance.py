@@ -7,15 +7,14 @@ from string import ascii_uppercase
 
 from matplotlib.axes import Axes
 
-from hatlib.hats.classes import five_player_classes
-from hatlib.hats.envelope import HALF
-from hatlib.hats.patterns import (
-    Pattern,
+from hatlib.hats.cube import Pattern, pattern_of
+from hatlib.hats.curves.classes import five_player_classes
+from hatlib.hats.curves.envelope import HALF
+from hatlib.hats.curves.patterns import (
     crossings,
     dominates_by_shifts,
     dominates_on,
     pattern_name,
-    pattern_of,
     shift_survivors,
 )
 from hatlib.views.canvas import BLUE, GREY, PALE, figure
@@ -85,10 +84,11 @@ def dominance_diagram(ax: Axes) -> None:
             "patchB": boxes[worse].get_bbox_patch(),
         }
         ax.annotate("", at[worse], at[better], arrowprops=arrow)
-        if letter != "S":
-            text = f"{letter}: turns at ${tex(turns[0])}$" if turns else letter
-            side = 1 if at[worse][0] > at[better][0] else -1
-            shift = (0, 8) if turns else (7 * side, 4)
-            label_middle(ax, text, [at[better], at[worse]], shift, color=BLUE)
+        ends = [at[better], at[worse]]
+        if turns:
+            label_middle(ax, f"{letter}: turns at ${tex(turns[0])}$", ends, (0, 8), color=BLUE)
+        elif letter != "S":
+            points_right = at[worse][0] > at[better][0]
+            label_middle(ax, letter, ends, (7, 4) if points_right else (-7, 4), color=BLUE)
     ax.set(xlim=(-0.6, 4.8), ylim=(4.3, -0.45))
     ax.axis("off")

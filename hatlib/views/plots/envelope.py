@@ -6,9 +6,9 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 
 from hatlib.exact import Exact, sign
-from hatlib.hats.envelope import HALF, Piece, pieces
+from hatlib.hats.curves.envelope import HALF, Piece, pieces
+from hatlib.hats.curves.patterns import P, pattern_name
 from hatlib.hats.game import HatGame
-from hatlib.hats.patterns import P, pattern_name
 from hatlib.inputs import read_probability, read_whole
 from hatlib.views.canvas import BLUE, GREY, INK, ORANGE, figure, panels
 from hatlib.views.curves import P_LABEL, Floats, curve, exact_label, label_middle, psi_curve
@@ -95,6 +95,7 @@ def psi_five(ax: Axes, *, p: object = "11/20") -> str | None:
         ax.plot(x, y, color=colour, lw=rcParams["lines.linewidth"] * weight)
         side = 1 if x[0] >= 0.5 else -1
         across, up = _middle(x, y)
+        pointer = {"arrowstyle": "-", "lw": 0.5, "relpos": (0 if side > 0 else 1, 0.5)}
         # An inner piece is too short for its label, which stands past the kink and points back.
         ax.annotate(
             pattern_name(piece.pattern),
@@ -102,7 +103,7 @@ def psi_five(ax: Axes, *, p: object = "11/20") -> str | None:
             (across + side * (0.03 if outer else 0.07), up - 0.02),
             ha="left" if side > 0 else "right",
             va="center",
-            arrowprops=None if outer else {"arrowstyle": "-", "lw": 0.5, "relpos": (side < 0, 0.5)},
+            arrowprops=None if outer else pointer,
         )
     heights = _circle_kinks(ax)
     levels = [*dict.fromkeys(heights), Fraction(9, 10), Fraction(1)]

@@ -1,5 +1,6 @@
 """The paper as LaTeX for plain pdflatex, with its figures and its bibliography."""
 
+import copy
 import math
 import re
 from collections.abc import Mapping
@@ -7,16 +8,19 @@ from functools import partial
 from pathlib import Path
 
 from hatlib.views.references import THIS_PAPER, Work
+from hatpaper.article.bibliography import bibtex, bibtex_key
+from hatpaper.article.on_paper import DAGGER_NOTE
 from hatpaper.formats.latex.parts import tabular
 from hatpaper.formats.latex.symbols import as_latex, check_commands, declarations, raw, raw_block
 from hatpaper.formats.pictures import converted, picture_file
-from hatpaper.reading.bibliography import bibtex, bibtex_key
 from hatpaper.reading.pandoc import pandoc
-from hatpaper.reading.tree import Node, descendants, node, plain, rewrite, role
+from hatpaper.reading.tree import Node, TableCell, descendants, div, node, plain, rewrite, role
 
 _LINE = 100  # characters across a table
 _LINES = 30  # a longer table is cut into parts, since a tabular stays on one page
 _WIDE_FORMULA = 90  # characters of TeX in one line
+_LISTING = 90  # characters across a listing
+_LENGTH = re.compile(r"(?P<length>[\d.]+)(?P<unit>px|%)")
 _END_OF_TEXT = "% the references"
 _COMMANDS = {"contents-follow": "\\contents", "page-break": "\\clearpage"}
 _ENVIRONMENTS = {"abstract": "abstract", "notice": "notice", "citation": "quote"}
@@ -30,7 +34,7 @@ def preprint(works: Mapping[str, Work], blocks: list[Node]) -> dict[str, str | b
     pictures: dict[str, bytes] = {}
     text: list[Node] = []
     entries = []
-    for block in blocks:
+    for block in _with_dagger_note(blocks):
         if role(block) == "reference":
             entries.append(_bibitem(block))
         elif block.kind == "Header" and block.label == "references":
@@ -50,6 +54,17 @@ def preprint(works: Mapping[str, Work], blocks: list[Node]) -> dict[str, str | b
         "paper.bbl": f"\\begin{{thebibliography}}{{99}}{items}\\end{{thebibliography}}\n",
         **pictures,
     }
+
+
+def _with_dagger_note(blocks: list[Node]) -> list[Node]:
+    """A footnote explains the first dagger of the running text. In a box it would be lost."""
+    for at, block in enumerate(blocks):
+        for place, item in enumerate(block.body if block.kind == "Para" else []):
+            if any(role(part) == "dagger" for part in descendants(item)):
+                note = raw(rf"{{\def\thefootnote{{\dag}}\footnotetext[0]{{{DAGGER_NOTE}}}}}")
+                noted = node("Para", [*block.body[: place + 1], note, *block.body[place + 1 :]])
+                return [*blocks[:at], noted, *blocks[at + 1 :]]
+    return blocks
 
 
 def _for_latex(pictures: dict[str, bytes], item: Node) -> list[Node] | None:
@@ -79,8 +94,7 @@ def _for_latex(pictures: dict[str, bytes], item: Node) -> list[Node] | None:
             return _around("figure", parts, "[htbp]\\centering")
         return _around("inplace", parts)
     if part == "captioned":
-        caption, *tables = item.body
-        return _around("captioned", [_caption(item, caption, "table"), *tables[:1]]) + tables[1:]
+        return _captioned(item)
     if part in _COMMANDS:
         return [raw_block(_COMMANDS[part])]
     if part in _ENVIRONMENTS:
@@ -102,15 +116,16 @@ def _save(picture: Node, pictures: dict[str, bytes]) -> str:
 def _size(picture: Node) -> str:
     sizes = []
     for side, whole in ("width", "\\linewidth"), ("height", "\\textheight"):
-        if found := re.fullmatch(r"([\d.]+)(px|%)", picture.settings.get(side, "")):
-            scale, unit = (0.75, "bp") if found[2] == "px" else (0.01, whole)
-            sizes.append(f"{side}={float(found[1]) * scale:g}{unit}")
+        if found := _LENGTH.fullmatch(picture.settings.get(side, "")):
+            scale, unit = (0.75, "bp") if found["unit"] == "px" else (0.01, whole)
+            sizes.append(f"{side}={float(found['length']) * scale:g}{unit}")
     return f"[{','.join(sizes)}]" if sizes else ""
 
 
 def _masthead(masthead: Node) -> list[Node]:
     title, *lines = masthead.body
-    authors, date = [*(line.body for line in lines), [], []][:2]
+    authors = lines[0].body if lines else []
+    date = lines[1].body if len(lines) > 1 else []
     calls = [_call("title", title.body[0].body), _call("author", authors), _call("date", date)]
     return [*calls, raw_block("\\maketitle")]
 
@@ -118,7 +133,8 @@ def _masthead(masthead: Node) -> list[Node]:
 def _heading(header: Node) -> list[Node]:
     """Sections keep their notebooks' numbers."""
     number = header.settings.get("number", "")
-    header.pairs, header.classes = [], [] if number else ["unnumbered"]
+    header.pairs = []
+    header.classes = [] if number else ["unnumbered"]
     if not header.label:
         header.classes.append("unlisted")
     if number.isdigit():
@@ -139,7 +155,7 @@ def _statement(statement: Node) -> list[Node]:
 
 def _without_ends(title: list[Node]) -> list[Node]:
     """A statement's title without the brackets and the full stop that LaTeX supplies."""
-    title = rewrite(title, lambda item: None)
+    title = copy.deepcopy(title)
     if title and title[0].kind == "Str":
         title[0].text = title[0].text.removeprefix("(")
     if title and title[-1].kind == "Str":
@@ -168,21 +184,39 @@ def _caption(holder: Node, caption: Node, counter: str) -> Node:
     return node("Plain", [raw(opening), *text, raw(f"}}\\label{{{holder.label}}}")])
 
 
+def _captioned(holder: Node) -> list[Node]:
+    """A table under its caption. Each further part of a long one says that it continues."""
+    caption, first, *rest = holder.body
+    blocks = _around("captioned", [_caption(holder, caption, "table"), first])
+    continued = raw_block(f"\\continued{{{holder.settings['number']}}}")
+    for part in rest:
+        blocks += _around("captioned", [continued, part])
+    return blocks
+
+
 def _table(table: Node) -> list[Node]:
+    """A block for each part that it is cut into."""
     rows = table.body_rows
-    lines = sum(
-        1 + max(len(plain(cell.body)) for cell in row) // (_LINE // 2) for row in rows if row
-    )
-    each = math.ceil(len(rows) / math.ceil(lines / _LINES)) if lines else 1
-    parts = [tabular(table, slice(n, n + each), _LINE) for n in range(0, len(rows) or 1, each)]
-    fitted = [node("Para", [raw("\\fittedtable{%\n"), *p.body, raw("}")]) for p in parts]
-    return [*table.caption, *fitted]
+    lines = sum(_lines(row) for row in rows if row)
+    count = math.ceil(lines / _LINES)  # of parts
+    rows_in_each = math.ceil(len(rows) / count) if count else 1
+    parts = []
+    for first in range(0, max(len(rows), 1), rows_in_each):  # a head alone is still a table
+        part = tabular(table, slice(first, first + rows_in_each), _LINE)
+        parts.append(node("Para", [raw("\\fittedtable{%\n"), *part.body, raw("}")]))
+    return [div("", [*table.caption, parts[0]]), *parts[1:]]
+
+
+def _lines(row: list[TableCell]) -> int:
+    """Roughly, taking its longest cell to have half of the table's width."""
+    longest = max(len(plain(cell.body)) for cell in row)
+    return 1 + longest // (_LINE // 2)
 
 
 def _listing(code: Node) -> Node:
     """Lines that fit the page, since verbatim breaks none."""
-    lines = [part for line in code.text.split("\n") for part in re.findall(".{1,90}", line) or [""]]
-    code.text = "\n".join(lines).replace("\\end{verbatim}", "\\end {verbatim}")
+    broken = re.sub(f"(.{{{_LISTING}}})(?=.)", "\\1\n", code.text)
+    code.text = broken.replace("\\end{verbatim}", "\\end {verbatim}")
     return code
 
 

@@ -10,11 +10,13 @@ from hatpaper.reading.old_tex import ARGUMENT
 from hatpaper.reading.pandoc import Unprintable, pandoc
 from hatpaper.reading.tree import Node, node, plain, rewrite
 
-raw_block, raw = partial(node, "RawBlock", "latex"), partial(node, "RawInline", "latex")
+raw_block = partial(node, "RawBlock", "latex")
+raw = partial(node, "RawInline", "latex")
 
 # Past the letters and punctuation that LaTeX's own fonts have.
 _SYMBOL = re.compile(r"([^\x00-\u017f\u2013\u2014\u2018\u2019\u201c\u201d\u2026\u20ac])")
 _SYMBOLS = {"√": r"\surd", "✓": r"\checkmark", "✗": r"\times", "○": r"\circ", "●": r"\bullet"}
+_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 # TeX makes a quotation mark of `, joins pairs such as <<, and takes * for part of a line break.
 _MISREAD = re.compile(r"(`|(?<=<)(?=<)|(?<=>)(?=>)|(?<=,)(?=,)|(?<=–)(?=-)|^(?=\*))")
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
@@ -62,15 +64,16 @@ def self_contained(latex: str) -> str:
 
 def _as_typed(item: Node) -> list[Node] | None:
     if item.kind == "Math":
-        item.text = re.sub(
-            r"[^\x00-\x7f]", _in_formula, _BLACKBOARD_DIGITS.sub(r"\\mathbf", item.text)
-        )
+        tex = _BLACKBOARD_DIGITS.sub(r"\\mathbf", item.text)
+        item.text = re.sub(r"[^\x00-\x7f]", _in_formula, tex)
     if item.kind != "Str":
         return None
-    return [
-        raw(r"\textasciigrave{}" if part else r"{\kern0pt}") if index % 2 else node("Str", part)
-        for index, part in enumerate(_MISREAD.split(item.text))
-    ]
+    first, *rest = _MISREAD.split(item.text)
+    inlines = [node("Str", first)]
+    for misread, following in zip(rest[::2], rest[1::2], strict=True):
+        mend = r"\textasciigrave{}" if misread == "`" else r"{\kern0pt}"
+        inlines += [raw(mend), node("Str", following)]
+    return inlines
 
 
 def _in_formula(found: re.Match[str]) -> str:
@@ -87,10 +90,16 @@ def _formulas(latex: str) -> dict[str, str]:
     texts = {each: ("html", f"<math><mo>{each}</mo></math>") for each in _SYMBOL.findall(latex)}
     if not texts:
         return {}
-    reader, formulas = Reader(texts.values()), {}
-    for symbol, text in texts.items():
-        script = {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(symbol).split(" ")[0])
+    reader = Reader(texts.values())
+    formulas = {symbol: _tex(symbol, plain(reader.blocks(text))) for symbol, text in texts.items()}
+    return {symbol: rf"\ensuremath{{{tex}}}" for symbol, tex in formulas.items() if tex.isascii()}
+
+
+def _tex(symbol: str, from_pandoc: str) -> str:
+    if symbol in _SYMBOLS:
+        return _SYMBOLS[symbol]
+    form, _, _ = unicodedata.decomposition(symbol).partition(" ")
+    if form in _SCRIPTS:
         base = unicodedata.normalize("NFKC", symbol).replace("\N{MINUS SIGN}", "-")
-        tex = f"{{}}{script}{{{base}}}" if script else plain(reader.blocks(text)) or r"\,"
-        formulas[symbol] = rf"\ensuremath{{{_SYMBOLS.get(symbol, tex)}}}"
-    return {symbol: tex for symbol, tex in formulas.items() if tex.isascii()}
+        return f"{{}}{_SCRIPTS[form]}{{{base}}}"
+    return from_pandoc or r"\,"  # it makes nothing of a space

@@ -2,7 +2,8 @@
 
 #let spare-fonts = ("Libertinus Serif", "DejaVu Sans", "New Computer Modern Math")
 // Large print is never made smaller to fit: its tables are split, and its formulas wrap.
-#let least-scale = if float(sys.inputs.at("crowding", default: "1")) > 1 { 0.97 } else { 0.7 }
+#let large-print = float(sys.inputs.at("crowding", default: "1")) > 1
+#let least-scale = if large-print { 0.97 } else { 0.7 }
 #let horizontalrule = line(length: 100%, stroke: 0.4pt)
 
 // Content without the paragraph breaks that pandoc puts around it.
@@ -89,7 +90,9 @@
     let (low, high) = (least, most).map(widths => chosen.map(x => widths.at(x)).sum())
     // Growth goes by the root of what a column lacks, so that short ones are whole first.
     let widths = chosen.map(x => if high <= room.width { most.at(x) } else { least.at(x) })
-    for _ in range(if low < room.width and room.width < high { 4 } else { 0 }) {
+    let can-grow = low < room.width and room.width < high
+    for _ in range(4) {
+      if not can-grow { break }
       let wants = chosen.zip(widths).map(((x, width)) => calc.max(0pt, most.at(x) - width))
       let shares = wants.map(want => calc.pow(want.pt(), 0.7))
       let spare = room.width - widths.sum()
@@ -99,9 +102,9 @@
     }
     let total = widths.sum()
     if ruled and total < room.width {
-      let shared = table.columns.len() == count and chosen.len() == count and (least-scale < 0.9 or {
-        table.columns.zip(least).all(((share, low)) => room.width * (share / table.columns.sum()) >= low)
-      })
+      let has-shares = table.columns.len() == count and chosen.len() == count
+      let suffices((share, low)) = room.width * (share / table.columns.sum()) >= low
+      let shared = has-shares and (not large-print or table.columns.zip(least).all(suffices))
       widths = if shared { table.columns } else {
         widths.map(width => width + (room.width - total) / chosen.len())
       }
@@ -132,9 +135,9 @@
       ..if matrix and not ruled { (stroke: (x, y) => (left: if x > 0 { hair }, top: hair)) },
       align: (x, y) => {
         let given = aligns.at(chosen.at(x))
-        (if given != auto { given } else if ruled { center } else { left }) + {
-          if ruled { horizon } else if y < heads { bottom } else { top }
-        }
+        let across = if given != auto { given } else if ruled { center } else { left }
+        let down = if ruled { horizon } else if y < heads { bottom } else { top }
+        across + down
       },
       table.header(..rule(0.8pt), ..drawn-rows(range(heads)), ..if heads > 0 { rule(0.4pt) }),
       ..drawn-rows(range(heads, rows.len())),
@@ -176,7 +179,8 @@
   set document(date: none)
   set table(stroke: none)
   set terms(hanging-indent: 1.5em)
-  show regex("[^\s\u{200b}]{45,}"): word => word.text.clusters().chunks(10).map(array.join).join("\u{200b}")
+  // A line may end at an empty box, which is no character and so is not copied with the word.
+  show regex("[^\s/]{45,}"): word => word.text.clusters().chunks(10).map(array.join).join(box())
   show raw: set text(font: ("DejaVu Sans Mono", ..spare-fonts))
   show raw.where(block: true): set block(inset: (x: 1em), width: 100%)
   show raw.where(block: true): set par(justify: false)

@@ -1,17 +1,18 @@
-"""What pandoc would lose on the way from TeX to Typst, as calls that pass it in disguise."""
+"""What pandoc would lose on the way from TeX to Typst, as calls that pass it in markers."""
 
 import re
 from functools import partial
+from itertools import zip_longest
 
 from hatpaper.reading.arrays import FENCES, Array, rewrite_arrays
+from hatpaper.reading.markers import marker
 from hatpaper.reading.old_tex import ARGUMENT, GROUP
 
-_DISGUISE = 0x10FE00  # the private-use characters from here on stand for ASCII
-_DISGUISED = re.compile("[\U0010fe00-\U0010fe7f](?: ?[\U0010fe00-\U0010fe7f])*")
 _FENCE = r"\s*(\\[a-zA-Z]+|\\?.)"
 _BAR, _BARS = r"(?:\||\\[lr]?vert\b)", r"(?:\\\||\\[lr]?Vert\b)"
 # In order. What is between « and » is Typst; common.typ has the functions that it lacks.
 _CALLS = {
+    rf"([_^])\s*({_BARS}|{_BAR}|\\[&!])": r"\1{\2}",  # a marker has several letters
     r"\\(boxed|phantom)(?![a-zA-Z])" + ARGUMENT: r"{«\1(» \2 «)»}",
     r"\\mathscr" + ARGUMENT: r"{«scr(» \1 «)»}",
     r"\\dfrac" + 2 * ARGUMENT: r"{«large(» \\frac \1 \2 «)»}",
@@ -45,8 +46,8 @@ _PATTERNS = {
 }
 
 
-def disguised(tex: str) -> str:
-    """A formula for pandoc. `revealed` completes what pandoc makes of it."""
+def for_typst(tex: str) -> str:
+    """A formula for pandoc. The note of each marker in it is Typst, to be put in its place."""
     tex = rewrite_arrays(tex, _array)
     for pattern, call in _PATTERNS.items():
         while (changed := pattern.sub(partial(_call, call), tex)) != tex:  # one may hold another
@@ -54,36 +55,40 @@ def disguised(tex: str) -> str:
     return tex
 
 
-def revealed(typst: str) -> str:
-    def code(found: re.Match[str]) -> str:
-        return "".join(chr(ord(letter) - _DISGUISE) for letter in found[0] if letter != " ")
-
-    return _DISGUISED.sub(code, typst)
-
-
-def _hidden(code: str) -> str:
-    return "".join(chr(_DISGUISE + ord(letter)) for letter in code)
-
-
 def _call(call: str, found: re.Match[str]) -> str:
     if found["other"]:
         return found[0]
-    parts = enumerate(map(found.expand, re.split("[«»]", call)))
-    return "".join(_hidden(f" {part}") if index % 2 else part for index, part in parts)
+    tex, *rest = call.split("«")
+    written = found.expand(tex)
+    for part in rest:
+        typst, _, tex = part.partition("»")
+        written += marker(f" {found.expand(typst)}") + found.expand(tex)
+    return written
 
 
 def _array(array: Array) -> str:
-    point, rows = _hidden(" & "), []  # in a cell, what is before the point goes right
-    sides = "ll" if array.kind == "cases" else array.alignments
-    for row in array.rows:
-        cells = [f"{{{cell}}}" for cell in row + [""] * (array.width - len(row))]
-        if array.kind == "aligned":
-            cells = [point.join([*cells, ""][x : x + 2]) for x in range(0, len(cells), 2)]
-        for x, side in enumerate(sides[: array.width]):
-            cells[x] = point * (side == "l") + cells[x] + point * (side == "r")
-        rows.append(_hidden(" , ").join(cells) + _hidden(" ; "))
-    rules = ("".join(f"{at}," for at in sorted(places)) for places in (array.rules, array.bars))
-    opening = ' arranged(#"{}", #({}), #({}) ; '.format(array.kind, *rules)
-    tex = f"{{{_hidden(opening)}{''.join(rows)}{_hidden(')')}}}"
+    array.fill_rows()
+    rows = "".join(marker(" , ").join(_cells(array, row)) + marker(" ; ") for row in array.rows)
+    opening = f' arranged(#"{array.kind}", #{_listed(array.rules)}, #{_listed(array.bars)} ; '
+    tex = "{" + marker(opening) + rows + marker(")") + "}"
     left, right = FENCES.get(array.kind, (".", "."))
     return tex if left == "." else rf"\left{left}{tex}\right{right}"
+
+
+def _cells(array: Array, row: list[str]) -> list[str]:
+    point = marker(" & ")  # what is before it in a cell is set flush right, and the rest left
+    cells = [f"{{{cell}}}" for cell in row]
+    if array.kind == "aligned":  # each two columns meet at a point
+        pairs = zip_longest(cells[::2], cells[1::2], fillvalue="")
+        return [left + point + right for left, right in pairs]
+    sides = "ll" if array.kind == "cases" else array.alignments
+    for x, side in enumerate(sides[: len(cells)]):
+        if side == "l":
+            cells[x] = point + cells[x]
+        elif side == "r":
+            cells[x] += point
+    return cells
+
+
+def _listed(places: set[int]) -> str:
+    return "(" + "".join(f"{place}," for place in sorted(places)) + ")"

@@ -16,17 +16,13 @@ class PdfFile:
     def __init__(self, printing: Printing) -> None:
         self._printing = printing
         self._parts: list[tuple[Frame, bytes]] = []
-        self._last_pages: list[Node] = []
-        self._set_once = b""
+        self._last_blocks: list[Node] = []
+        self._last_pdf = b""
 
     def add(self, frame: Frame, cells: list[Cell], first: bool = False) -> None:
-        breaks = [at for at, cell in enumerate(cells) if role(cell.blocks[-1]) == "page-break"]
-        ending, last = cells[breaks[-1] + 1 :] if breaks else [], b""
+        ending, last = _after_the_last_break(cells), b""
         if ending and all(REPEATED in cell.tags for cell in ending):
-            if (blocks := blocks_of(ending)) != self._last_pages:
-                self._last_pages = blocks
-                self._set_once = set_pages(self._printing, frame._replace(page=""), blocks)
-            cells, last = cells[: -len(ending)], self._set_once
+            cells, last = cells[: -len(ending)], self._last_pages(frame, blocks_of(ending))
         render = partial(set_pages, self._printing, frame, last=last)
         try:
             pdf = render(blocks_of(cells))
@@ -35,10 +31,17 @@ class PdfFile:
             pdf = blame(cells, blocks_of(cells), render)
         self._parts.insert(0 if first else len(self._parts), (frame, pdf))
 
+    def _last_pages(self, frame: Frame, blocks: list[Node]) -> bytes:
+        if blocks != self._last_blocks:
+            self._last_blocks = blocks
+            self._last_pdf = set_pages(self._printing, frame._replace(page=""), blocks)
+        return self._last_pdf
+
     def content(self) -> bytes:
         """The parts in one file, each starting on the front of a fresh sheet."""
         if len(self._parts) == 1:
-            return self._parts[0][1]
+            _, pdf = self._parts[0]
+            return pdf
         from pypdf import PdfReader, PdfWriter
 
         joined = PdfWriter()
@@ -52,6 +55,11 @@ class PdfFile:
         buffer = io.BytesIO()
         joined.write(buffer)
         return buffer.getvalue()
+
+
+def _after_the_last_break(cells: list[Cell]) -> list[Cell]:
+    breaks = [at for at, cell in enumerate(cells) if role(cell.blocks[-1]) == "page-break"]
+    return cells[breaks[-1] + 1 :] if breaks else []
 
 
 def set_pages(printing: Printing, frame: Frame, blocks: list[Node], last: bytes = b"") -> bytes:

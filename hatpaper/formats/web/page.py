@@ -10,21 +10,26 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from hatlib.views.formulas import split_outside_brackets
 from hatlib.views.markdown import data_uri
-from hatpaper.formats.front import Byline, with_contents
+from hatpaper.article.front import Byline, with_contents
+from hatpaper.article.structure import with_numbered_headings
 from hatpaper.formats.latex.parts import tabular
 from hatpaper.formats.latex.symbols import as_latex, raw_block, self_contained
 from hatpaper.formats.web.formulas import completed, marked
-from hatpaper.reading.article import with_numbered_headings
 from hatpaper.reading.grid import grid
 from hatpaper.reading.links import without_links
+from hatpaper.reading.markers import marker, split_at_markers
 from hatpaper.reading.pandoc import pandoc
 from hatpaper.reading.tree import Node, attributes, div, node, plain, rewrite, role, span, words
 
 _LONG_FORMULA = 24  # characters of TeX; browsers do not break a formula, so a longer one scrolls
 _CASES = re.compile(r"\\begin\{cases\}.*?\\end\{cases\}", re.DOTALL)
 _HOLD_TEXT = ("Para", "Plain", "Emph", "Strong", "Link")
-_NEXT_TABLE = "% the next table"
+_ABOVE_CODE = (
+    '<summary>Code</summary><p class="needs">It needs <a href="#running-the-code">hatlib</a>, '
+    'and this section’s earlier code. <button type="button" hidden></button></p>'
+)
 _raw = partial(node, "RawBlock", "html")
 
 
@@ -55,8 +60,9 @@ def web_page(byline: Byline, pdf: bytes, blocks: list[Node]) -> str:
     options = [f"--template={template}", f"--variable=pagetitle:{title}"]
     if pdf:  # inside the page, which may be saved alone; and last, so that the text comes first
         page.append(_raw(f'<p class="files" id="pdf">{_download("paper.pdf", pdf, "PDF")}</p>'))
-    has = {"pdf": pdf, "contents": any(role(block) == "contents-follow" for block in blocks)}
-    options += [f"--variable={part}" for part in has if has[part]]
+        options.append("--variable=pdf")
+    if any(role(block) == "contents-follow" for block in blocks):
+        options.append("--variable=contents")
     return completed(pandoc(page, "--to=html5", "--mathml", *options))
 
 
@@ -75,7 +81,7 @@ def _for_html(item: Node) -> list[Node] | None:
         return [div("scrolls", [item])]
     if item.kind == "Math" and not item.displayed and len(item.text) > _LONG_FORMULA:
         return [span("long", [item])]
-    if item.displayed and (stacked := _CASES.sub(_stacked, item.text)) != item.text:
+    if item.displayed and (stacked := _for_a_phone(item.text)) != item.text:
         forms = [span("wide", [item]), span("narrow", [node("Math", item.mode, stacked)])]
         return [span("forms", forms)]
     if item.kind in _HOLD_TEXT:
@@ -91,11 +97,7 @@ def _for_html(item: Node) -> list[Node] | None:
         scrolls.body[0].caption = caption.body
         item.body, item.pairs = [scrolls, *files], []
     elif part == "code":
-        needs = (
-            '<p class="needs">It needs <a href="#running-the-code">hatlib</a>, '
-            "and this section’s earlier code.</p>"
-        )
-        return _element("details", item, [_raw(f"<summary>Code</summary>{needs}"), *item.body])
+        return _element("details", item, [_raw(_ABOVE_CODE), *item.body])
     elif part == "solution":
         return _element("details", item, item.body)
     elif part == "summary":
@@ -115,17 +117,24 @@ def _unbroken(inlines: list[Node]) -> list[Node]:
     result: list[Node] = []
     for joins, run in groupby(inlines, lambda item: item.kind == "Str" or _is_formula(item)):
         word = list(run)
-        tied = joins and word[1:] and any(map(_is_formula, word))
+        tied = joins and len(word) > 1 and any(map(_is_formula, word))
         result += [span("tied", word)] if tied else word
     return result
 
 
 def _is_formula(item: Node) -> bool:
-    return role(item) == "long" or item.kind == "Math" and not item.displayed
+    return role(item) == "long" or (item.kind == "Math" and not item.displayed)
+
+
+def _for_a_phone(formula: str) -> str:
+    """Equations that stand side by side go one under another, and each range under its formula."""
+    equations = split_outside_brackets(_CASES.sub(_stacked, formula), r"(?<=,)\s*\\qquad\b")
+    if len(equations) == 1:
+        return equations[0]
+    return r"\begin{gathered}" + r" \\ {} ".join(equations) + r"\end{gathered}"
 
 
 def _stacked(cases: re.Match[str]) -> str:
-    """For a phone: each range under its formula."""
     if cases[0].count("\\begin") > 1:
         return cases[0]
     return re.sub(r"(?<!\\)&\s*(\\quad)?", r"\\\\ \\qquad ", cases[0])
@@ -135,7 +144,7 @@ def _make_readable(table: Node) -> None:
     """Give a table what a screen reader needs: a caption, headers both ways, and no mute pass."""
     headers = [plain(cell.body) for row in table.head_rows[-1:] for cell in row]
     about = f"Columns: {', '.join(filter(None, headers))}" if any(headers) else "Table"
-    if headers[:1] == ["player"] and headers[1:] and all(map(str.isdigit, headers[1:])):
+    if len(headers) > 1 and headers[0] == "player" and all(map(str.isdigit, headers[1:])):
         about = f"Decision matrix: each player's guess at S-codes {headers[1]} to {headers[-1]}"
         table.classes = ["matrix"]
         for cell in (cell for row in table.body_rows for cell in row):
@@ -145,17 +154,17 @@ def _make_readable(table: Node) -> None:
     table.give_row_headers()
     heads = len(table.head_rows)
     for y, row in enumerate(grid(table)):
-        for box in row if y < heads else row[:1]:
-            box.attributes[2] = [["scope", "col" if y < heads else "row"]]
+        scope, boxes = ("col", row) if y < heads else ("row", row[:1])
+        for box in boxes:
+            box.attributes[2] = [["scope", scope]]
 
 
 def _with_table_files(blocks: list[Node]) -> list[Node]:
     """Offer each named table as CSV and LaTeX. One run of pandoc writes them all."""
     named = [block for block in blocks if role(block) == "captioned" and "csv" in block.settings]
-    between = raw_block(_NEXT_TABLE)
-    tabulars = [part for block in named for part in (between, tabular(block.body[1]))]
+    tabulars = [part for block in named for part in (tabular(block.body[1]), raw_block(marker("")))]
     bare = without_links(rewrite(tabulars, lambda item: [] if role(item) == "pass" else None))
-    texts = map(self_contained, as_latex(bare).split(_NEXT_TABLE)[1:])
+    texts = [self_contained(text) for text, _ in split_at_markers(as_latex(bare))[:-1]]
     for block, latex in zip(named, texts, strict=True):
         name, csv = block.settings["name"], block.settings["csv"]
         as_csv = _download(f"{name}.csv", csv.encode(), "CSV")

@@ -4,7 +4,10 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 // The theme follows the system's until the reader chooses.
 const theme = document.getElementById("theme");
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-const isDark = () => (document.documentElement.dataset.theme ?? (systemIsDark.matches ? "dark" : "")) === "dark";
+function isDark() {
+  const chosen = document.documentElement.dataset.theme;
+  return chosen ? chosen === "dark" : systemIsDark.matches;
+}
 const showTheme = () => theme.setAttribute("aria-pressed", isDark());
 theme.hidden = false;
 theme.onclick = () => {
@@ -39,10 +42,11 @@ document.addEventListener("copy", (event) => {
   }
   const sheet = document.createElement("div");
   sheet.append(copied);
-  all(".unseen, .narrow, .files, details:not([open])", sheet).forEach((item) => item.remove());
+  all(".unseen, .narrow, .files, .more, details:not([open])", sheet).forEach((item) => item.remove());
   for (const formula of all("math", sheet)) {
     const alone = (formula.closest("td, th") ?? sheet).textContent.trim() === formula.textContent.trim();
-    const dollars = "\x24".repeat(alone ? 0 : formula.matches("[display=block]") ? 2 : 1); // pandoc fills in a bare one
+    const dollar = alone ? "" : "\x24"; // pandoc would fill in a bare one
+    const dollars = formula.matches("[display=block]") ? dollar + dollar : dollar;
     formula.replaceWith(dollars + formula.querySelector("annotation").textContent.trim() + dollars);
   }
   all(".wide, .long, .tied", sheet).forEach((formula) => formula.removeAttribute("class"));
@@ -62,7 +66,9 @@ for (const part of all("main > h2, main > details.code")) {
   }
   earlier = [...earlier, ...all("pre", part)];
   const pieces = earlier;
-  const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy with the earlier code" });
+  const button = part.querySelector("button");
+  button.textContent = "Copy with the earlier code";
+  button.hidden = false;
   button.onclick = () => {
     // The older way of copying also works on a page that is not served securely.
     const code = pieces.map((piece) => piece.textContent).join("\n\n") + "\n";
@@ -75,20 +81,28 @@ for (const part of all("main > h2, main > details.code")) {
     button.textContent = document.execCommand("copy") ? "Copied with the earlier code" : "This browser refused to copy";
     removeEventListener("copy", write, true);
   };
-  part.querySelector(".needs").append(" ", button);
 }
 
-// A displayed formula that is a little too wide shrinks, rather than scroll.
+// A formula that is a little too wide shrinks. One that is far too wide says that it scrolls.
+const LEAST_SCALE = 0.7;
 function fitFormulas() {
-  const formulas = all("math[display=block], .statement .long math");
+  all(".more").forEach((hint) => hint.remove());
+  const formulas = all("math[display=block], .long math");
   formulas.forEach((formula) => (formula.style.fontSize = ""));
-  const shares = formulas.map((formula) => {
+  // All are measured before any is changed, so that the page is laid out only once.
+  const measured = formulas.map((formula) => {
     const frame = formula.closest(".long") ?? formula;
-    return frame.clientWidth / frame.scrollWidth;
+    const size = parseFloat(getComputedStyle(formula).fontSize);
+    return { formula, size, share: frame.clientWidth / frame.scrollWidth };
   });
-  formulas.forEach((formula, at) => {
-    if (shares[at] < 1) formula.style.fontSize = Math.max(0.7, 0.97 * shares[at]) * parseFloat(getComputedStyle(formula).fontSize) + "px";
-  });
+  for (const { formula, size, share } of measured) {
+    if (share < LEAST_SCALE) {
+      const hint = Object.assign(document.createElement("span"), { className: "more", ariaHidden: "true" });
+      (formula.closest(".tied") ?? formula.closest(".long") ?? formula).after(hint);
+    } else if (share < 1) {
+      formula.style.fontSize = 0.97 * share * size + "px";
+    }
+  }
 }
 let fittedWidth = innerWidth;
 addEventListener("resize", () => {

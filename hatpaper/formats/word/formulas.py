@@ -8,7 +8,7 @@ from hatpaper.reading.tree import Node
 
 # LibreOffice wants a cell to begin with an operand, and reads a bare | as "or".
 _NOTHING = "\\text{\N{ZERO WIDTH SPACE}}"
-_BAR = re.compile(r"(\\(?:left|right|middle)\s*\||\\text\w*\{[^}]*\}|\\.|\{[lcr|]+\})|\|")
+_BAR = re.compile(r"(?P<other>\\(?:left|right|middle)\s*\||\\text\w*\{[^}]*\}|\\.|\{[lcr|]+\})|\|")
 # It also fails on a power whose base is only the closing bracket.
 _BASE = re.compile(
     rf"""\\left\s*\( | \\text\w*{GROUP}
@@ -20,8 +20,9 @@ _BASE = re.compile(
 def for_word(tex: str) -> str:
     tex = tex.replace(r"\tfrac", r"\frac")  # pandoc would write a + b/c for (a + b)/c
     tex = re.sub(r"\\[lr]?vert\b", "|", tex)
-    tex = _BASE.sub(_whole_base, re.sub(r"\\[bB]igg?[lrm]?\b\s*\.?", "", tex))
-    return _BAR.sub(lambda found: found[1] or r"\text{|}", rewrite_arrays(tex, _as_matrix))
+    tex = re.sub(r"\\[bB]igg?[lrm]?\b\s*\.?", "", tex)
+    tex = rewrite_arrays(_BASE.sub(_whole_base, tex), _as_matrix)
+    return _BAR.sub(lambda found: found["other"] or r"\text{|}", tex)
 
 
 def has_rules(item: Node) -> bool:
@@ -29,13 +30,20 @@ def has_rules(item: Node) -> bool:
 
 
 def _whole_base(found: re.Match[str]) -> str:
-    return f"{{({_BASE.sub(_whole_base, found[0][1:-1])})}}" if found["base"] else found[0]
+    if not found["base"]:
+        return found[0]
+    inside = _BASE.sub(_whole_base, found["base"][1:-1])
+    return f"{{({inside})}}"
 
 
 def _as_matrix(array: Array) -> str:
-    rows = (row + [""] * (array.width - len(row)) for row in array.rows)
-    array.rows = [[re.sub(r"^(?!\s*\w)", lambda _: _NOTHING, cell) for cell in row] for row in rows]
+    array.fill_rows()
+    array.rows = [list(map(_with_operand, row)) for row in array.rows]
     array.rules = set()  # a last one would leave an empty row
     if array.kind == "aligned":  # with a spare letter, or pandoc sees aligned equations again
         array.kind, array.columns = "array", ("rl" * array.width)[: array.width] + "c"
     return str(array)
+
+
+def _with_operand(cell: str) -> str:
+    return cell if re.match(r"\s*\w", cell) else _NOTHING + cell

@@ -1,28 +1,29 @@
 """A handout as a Word file. Pandoc writes its text, lists, equations and pictures."""
 
-import functools
-import io
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby, zip_longest
 from pathlib import Path
 
-from hatpaper.formats.pictures import converted, picture_file
+from hatpaper.formats.layout import is_led_into
+from hatpaper.formats.pictures import Bitmap, as_bitmap
 from hatpaper.formats.printing import PAPERS, Frame, Printing
 from hatpaper.formats.word import word_xml as xml
 from hatpaper.formats.word.formulas import for_word, has_rules
 from hatpaper.formats.word.tables import Piece, Ruling, table
 from hatpaper.formats.word.word_xml import MM
-from hatpaper.reading.cells import REPEATED, Cell, blame, blocks_of
+from hatpaper.reading.cells import Cell, blame, blocks_of
 from hatpaper.reading.links import without_loose_ends
-from hatpaper.reading.pandoc import Unprintable, pandoc_bytes
+from hatpaper.reading.pandoc import pandoc_bytes
 from hatpaper.reading.tree import Node, attributes, descendants, div, node, rewrite, role
 
 _FRESH_SHEET = "<!--fresh sheet-->"
-_LED_INTO = {"lines", "ruled", "beside", "picture", "key", "solution"}
-_PICTURE_PPI = 300
+_STYLES = {"key": "Answer", "solution": "Answer", "picture": "CellCenter", "figure": "CellCenter"}
+_INDENT = 720  # of a list
+_PIXEL = 15  # in twentieths of a point
 
 
 @dataclass
@@ -42,27 +43,19 @@ class WordFile:
         self._width = self._page[0] - 2 * self._margin
         self._parts: list[tuple[Frame, list[Cell]]] = []
         self._aside = _SetAside()
-        self._written: dict[str, tuple[list[Node], list[Node]]] = {}  # last, before and after
 
     def add(self, frame: Frame, cells: list[Cell], first: bool = False) -> None:
         writer = _Writer(self._printing, frame.is_key, f"v{len(self._parts)}-", self._aside)
-        earlier = [self._written.get(cell.place) for cell in cells]
-        known = [
-            old[1] if old and REPEATED in cell.tags and old[0] == cell.blocks else []
-            for cell, old in zip(cells, earlier, strict=True)
-        ]
-        new = [div("cell", cell.blocks) for cell, old in zip(cells, known, strict=True) if not old]
-        wrapped, converted = iter(without_loose_ends(new)), []
-        for cell, blocks, following in zip_longest(cells, known, cells[1:]):
-            if not blocks:
-                if any(map(has_rules, descendants(cell.blocks))):
-                    cell.warn("Word draws no rules in a formula's array; a table would keep them")
-                after = following.blocks[0] if following and following.blocks else None
-                with cell.named_in_errors():
-                    blocks = writer.nodes(writer.blocks(next(wrapped).body, self._width, "", after))
-                self._written[cell.place] = cell.blocks, blocks
-            converted.append(replace(cell, blocks=blocks))
-        self._parts.insert(0 if first else len(self._parts), (frame, converted))
+        linked = without_loose_ends([div("cell", cell.blocks) for cell in cells])
+        written = []
+        for cell, content, following in zip_longest(cells, linked, cells[1:]):
+            if any(map(has_rules, descendants(cell.blocks))):
+                cell.warn("Word draws no rules in a formula's array; a table would keep them")
+            after = following.blocks[0] if following and following.blocks else None
+            with cell.named_in_errors():
+                pieces = writer.blocks(content.body, self._width, "", after)
+            written.append(replace(cell, blocks=writer.nodes(pieces)))
+        self._parts.insert(0 if first else len(self._parts), (frame, written))
 
     def content(self) -> bytes:
         frames = [frame for frame, _ in self._parts]
@@ -120,8 +113,8 @@ class _Writer:
     ) -> list[Piece]:
         pieces: list[Piece] = []
         for block, following in zip(blocks, [*blocks[1:], after], strict=False):
-            leads = following and (following.kind == "Table" or role(following) in _LED_INTO)
-            pieces += self._block(block, width, style or ("Lead" if leads else ""))
+            leads = not style and following is not None and is_led_into(following)
+            pieces += self._block(block, width, "Lead" if leads else style)
         return pieces
 
     def _block(self, block: Node, width: float, style: str) -> Iterator[Piece]:
@@ -132,15 +125,11 @@ class _Writer:
         elif block.kind == "Table":
             yield from self._table(block, width, None)
         elif block.kind in ("OrderedList", "BulletList"):
-            entries = [self.nodes(self.blocks(each, width - 720, style)) for each in block.entries]
-            numbering = (
-                [[block.start, node("Decimal"), node("Period")]] if block.has("numbering") else []
-            )
-            yield node(block.kind, *numbering, entries)
+            yield self._list(block, width - _INDENT, style)
         elif block.kind == "BlockQuote":
             yield node("BlockQuote", self.nodes(self.blocks(block.body, width, "BlockText")))
         else:
-            (written,) = rewrite([block], functools.partial(self._inline, width))
+            (written,) = rewrite([block], partial(self._inline, width))
             if written.kind == "Header":
                 written.level = min(written.level, 3)
             if style and written.kind in ("Para", "Plain"):
@@ -148,15 +137,18 @@ class _Writer:
                 written = node("Div", styled, [node("Para", written.body)])
             yield written
 
+    def _list(self, block: Node, width: float, style: str) -> Node:
+        entries = [self.nodes(self.blocks(entry, width, style)) for entry in block.entries]
+        if block.kind == "BulletList":
+            return node("BulletList", entries)
+        return node("OrderedList", [block.start, node("Decimal"), node("Period")], entries)
+
     def _part(self, part: Node, width: float, style: str) -> Iterator[Piece]:
         name, settings = role(part), part.settings
         shares = [float(share) for share in settings.get("widths", "").split()]
-        crowding = self._printing.crowding
+        is_stacked = self._printing.crowding > 1.2 and len(part.body) <= 2  # for large print
         if name == "lines":
-            count = int(settings.get("count", 1))
-            line = xml.paragraph("CellLeft", settings=xml.KEEP_NEXT * (count * crowding <= 14))
-            row = f"{xml.open_row(8.2 * self._unit)}{xml.open_cell(width)}{line}</w:tc></w:tr>"
-            yield f"{xml.open_table(name, [width])}{row * count}</w:tbl>{xml.GAP}" * (count > 0)
+            yield self._lines(int(settings.get("count", 1)), width)
         elif name == "ruled":
             height = 5.4 if self._is_key else float(settings.get("pitch", 8))
             for block in part.body:
@@ -164,23 +156,31 @@ class _Writer:
                     yield from self._table(block, width, Ruling(0.96 * height * self._unit, shares))
                 else:
                     yield from self._block(block, width, style)
-        elif name == "beside" and (crowding <= 1.2 or len(part.body) > 2):
+        elif name == "beside" and not is_stacked:
             yield from self._side_by_side(name, part.body, shares or [1] * len(part.body), width)
         elif name == "cards":
-            across = int(settings.get("across", 2))
-            if crowding > 1:
-                across = int(min(across, 3) / crowding)
-            self._on_narrow_cards = across > 3
-            yield from self._side_by_side(name, part.body, [1] * max(across, 1), width)
-            self._on_narrow_cards = False
+            yield from self._cards(part.body, int(settings.get("across", 2)), width)
         elif name == "page-break":
             fresh = settings.get("sheet") == "1" and not self._is_key
             yield _FRESH_SHEET if fresh else xml.PAGE_BREAK
         else:
-            styles = dict.fromkeys(["key", "solution"], "Answer")
-            styles |= dict.fromkeys(["picture", "figure"], "CellCenter")
             caption = part.caption if part.kind == "Figure" else []
-            yield from self.blocks(part.body + caption, width, styles.get(name, style))
+            yield from self.blocks(part.body + caption, width, _STYLES.get(name, style))
+
+    def _lines(self, count: int, width: float) -> str:
+        if count <= 0:
+            return ""
+        stay_together = count * self._printing.crowding <= 14
+        line = xml.paragraph("CellLeft", settings=xml.KEEP_NEXT if stay_together else "")
+        row = f"{xml.open_row(8.2 * self._unit)}{xml.open_cell(width)}{line}</w:tc></w:tr>"
+        return f"{xml.open_table('lines', [width])}{row * count}</w:tbl>{xml.GAP}"
+
+    def _cards(self, faces: list[Node], across: int, width: float) -> Iterator[Piece]:
+        if self._printing.crowding > 1:
+            across = int(min(across, 3) / self._printing.crowding)
+        self._on_narrow_cards = across > 3
+        yield from self._side_by_side("cards", faces, [1] * max(across, 1), width)
+        self._on_narrow_cards = False
 
     def _table(self, item: Node, width: float, ruling: Ruling | None) -> Iterator[Piece]:
         yield from self.blocks(item.caption, width, "Lead")
@@ -215,31 +215,21 @@ class _Writer:
         elif item.kind == "Math":
             item.text = for_word(item.text)
         elif item.kind == "Image":
-            item.address, picture, natural, height = _as_bitmap(item.address)
-            self._aside.pictures[item.address] = picture
-            asked = [_length(item.settings.get(side, ""), width) for side in ("width", "height")]
-            wanted = asked[0] or natural * (asked[1] or height) / height
+            bitmap = as_bitmap(item.address)
+            item.address = bitmap.name
+            self._aside.pictures[bitmap.name] = bitmap.content
+            wanted = _wanted_width(item.settings, bitmap, width)
             item.pairs = [["width", f"{min(wanted * self._printing.zoom, width) / MM:.1f}mm"]]
         return None
 
 
-def _length(text: str, whole: float) -> float:
-    """Of a picture's side, which is in pixels or per cent; 0 if it is not given."""
-    return float(text.rstrip("px%") or 0) * (whole / 100 if "%" in text else 15)
-
-
-@functools.lru_cache(maxsize=32)
-def _as_bitmap(address: str) -> tuple[str, bytes, float, float]:
-    """A picture in a form that every word processor shows: its name, file, width and height."""
-    from PIL import Image
-
-    name, picture = picture_file(address)
-    drawn = name.endswith(".svg")
-    bitmap = converted(picture, "png", _PICTURE_PPI) if drawn else picture
-    try:
-        with Image.open(io.BytesIO(bitmap)) as image:
-            ppi = _PICTURE_PPI if drawn else image.info.get("dpi", [0])[0] or 96
-            width, height = (pixels * 1440 / ppi for pixels in image.size)
-    except OSError:
-        raise Unprintable("one of its pictures cannot be read; paste it in again") from None
-    return name.replace(".svg", ".png"), bitmap, width, height
+def _wanted_width(settings: dict[str, str], bitmap: Bitmap, room: float) -> float:
+    """A picture may ask for a width, in pixels or per cent, or for a height in pixels."""
+    width, height = settings.get("width", ""), settings.get("height", "")
+    if width.endswith("%"):
+        return float(width.removesuffix("%")) * (room / 100)
+    if width:
+        return float(width.removesuffix("px")) * _PIXEL
+    if height:
+        return bitmap.width * float(height.removesuffix("px")) * _PIXEL / bitmap.height
+    return bitmap.width * _PIXEL

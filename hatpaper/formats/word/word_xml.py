@@ -14,6 +14,7 @@ MM = 1440 / 25.4
 CELL_MARGIN = 60
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _FOOTER_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.footer+xml"
+_TYPE_SCALES = {"text": 1, "title": 1.7, "heading": 1.15, "small": 0.75}
 _BORDERS = {
     "ruled": ("single", ["top", "left", "bottom", "right", "insideH", "insideV"]),
     "cards": ("dashed", ["top", "left", "bottom", "right", "insideH", "insideV"]),
@@ -24,9 +25,10 @@ _BORDERS = {
 
 
 def run(text: str, bold: bool = False, size: float | None = None) -> str:
-    safe = escape(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text))
-    look = "<w:b/>" * bold + (f'<w:sz w:val="{2 * size:.0f}"/>' if size else "")
-    return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{safe}</w:t></w:r>'
+    weight = "<w:b/>" if bold else ""
+    height = f'<w:sz w:val="{2 * size:.0f}"/>' if size else ""
+    look = f"<w:rPr>{weight}{height}</w:rPr>"
+    return f'<w:r>{look}<w:t xml:space="preserve">{_escaped(text)}</w:t></w:r>'
 
 
 def paragraph(style: str, runs: str = "", settings: str = "") -> str:
@@ -54,17 +56,21 @@ def open_table(kind: str, widths: Sequence[float]) -> str:
 
 def open_row(height: float = 0, head: bool = False, whole: bool = True) -> str:
     least = f'<w:trHeight w:val="{height:.0f}" w:hRule="atLeast"/>'
-    return f"<w:tr><w:trPr>{'<w:cantSplit/>' * whole}{least}{'<w:tblHeader/>' * head}</w:trPr>"
+    unsplit = "<w:cantSplit/>" if whole else ""
+    repeated = "<w:tblHeader/>" if head else ""
+    return f"<w:tr><w:trPr>{unsplit}{least}{repeated}</w:trPr>"
 
 
 def merge(columns: int, rows: int, top: bool) -> str:
-    down = f'<w:vMerge w:val="{"restart" if top else "continue"}"/>'
-    return f'<w:gridSpan w:val="{columns}"/>' * (columns > 1) + down * (rows > 1)
+    across = f'<w:gridSpan w:val="{columns}"/>' if columns > 1 else ""
+    place = "restart" if top else "continue"
+    down = f'<w:vMerge w:val="{place}"/>' if rows > 1 else ""
+    return across + down
 
 
 def open_cell(width: float, merge: str = "", shaded: bool = False, middle: bool = False) -> str:
-    shade = '<w:shd w:val="clear" w:color="auto" w:fill="EBEBEB"/>' * shaded
-    place = '<w:vAlign w:val="center"/>' * middle
+    shade = '<w:shd w:val="clear" w:color="auto" w:fill="EBEBEB"/>' if shaded else ""
+    place = '<w:vAlign w:val="center"/>' if middle else ""
     return f'<w:tc><w:tcPr><w:tcW w:w="{width:.0f}" w:type="dxa"/>{merge}{shade}{place}</w:tcPr>'
 
 
@@ -100,7 +106,7 @@ def bookmark(number: int, name: str) -> str:
 def section(footer_number: int, page: tuple[float, float], margin: float, restart: bool) -> str:
     """The settings of the pages before it, which start on the front of a sheet."""
     sides = "".join(f'w:{side}="{margin:.0f}" ' for side in ("top", "right", "bottom", "left"))
-    numbering = '<w:pgNumType w:start="1"/>' * restart
+    numbering = '<w:pgNumType w:start="1"/>' if restart else ""
     return (
         f'<w:sectPr><w:footerReference w:type="default" r:id="footer{footer_number}"/>'
         f'<w:type w:val="oddPage"/><w:pgSz w:w="{page[0]:.0f}" w:h="{page[1]:.0f}"/>'
@@ -118,10 +124,9 @@ def finish(
     def insert(name: str, closing: str, text: str) -> None:
         files[name] = files[name].replace(closing.encode(), (text + closing).encode())
 
-    sizes = {"text": 2, "title": 3.4, "heading": 2.3, "small": 1.5}
     styles = Template(Path(__file__).with_name("handout-styles.xml").read_text("utf-8"))
-    points = {name: round(size * factor) for name, factor in sizes.items()}
-    files["word/styles.xml"] = styles.substitute(points, language=frame.language).encode()
+    half_points = {name: round(2 * size * scale) for name, scale in _TYPE_SCALES.items()}
+    files["word/styles.xml"] = styles.substitute(half_points, language=frame.language).encode()
     step = 40 * size  # of a list's indent, which leaves room for a number of two digits
     files["word/numbering.xml"] = re.sub(
         rb'<w:ind w:left="(\d+)" w:hanging="\d+"',
@@ -129,7 +134,7 @@ def finish(
         files["word/numbering.xml"],
     )
     files["word/document.xml"] = edit(files["word/document.xml"].decode())
-    title = f"<dc:title>{re.sub('<[^>]*>', '', run(frame.title))}</dc:title>".encode()
+    title = f"<dc:title>{_escaped(frame.title)}</dc:title>".encode()
     files["docProps/core.xml"] = re.sub(
         rb"<dc:title></dc:title>|<dc:title */>", lambda _: title, files["docProps/core.xml"]
     )
@@ -148,6 +153,10 @@ def finish(
             entry.create_system = 0
             target.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def _escaped(text: str) -> str:
+    return escape(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text))  # XML cannot hold these
 
 
 def _tabs(*stops: tuple[float, str, str]) -> str:

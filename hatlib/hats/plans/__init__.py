@@ -1,0 +1,1 @@
+"""People's files of strategies, and marking them."""

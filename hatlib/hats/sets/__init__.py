@@ -1,0 +1,1 @@
+"""Listing adequate sets, and their symmetries."""

@@ -1,1 +1,0 @@
-"""Keeps `python -m hatlib.paper.links` working. The tools are in `hatpaper`."""

@@ -1,8 +1,0 @@
-"""Make each mention in the notebooks' prose a link to its cell."""
-
-import sys
-
-from hatpaper.reading.relink import main
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,0 +1,1 @@
+"""What makes notebooks a paper: numbering, links, bibliography and front matter."""

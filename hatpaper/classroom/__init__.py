@@ -1,0 +1,1 @@
+"""Handouts, their answers and variants, and marking what students hand in."""

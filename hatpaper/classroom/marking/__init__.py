@@ -1,0 +1,1 @@
+"""Marking the assignment: finding submissions, running them, and writing marks and feedback."""
