@@ -18,13 +18,16 @@ from hatpaper.classroom.answers.words import (
 GAP = "________"
 
 _GAP = re.compile(r"(?:\\?_){3,}|(?:(?:write|type|put|enter) )?your \w+ (?:goes )?here", re.I)
+_STYLING_TAGS = (
+    "h[1-6]|blockquote|summary|caption|dt|label|a|b|i|u|s|em|strong|mark|ins|font|span|big|small|"
+    "sub|sup"
+)
 _HEADING_OR_EMPHASIS = re.compile(
-    r"""^[ >]*\#.* | ^.+(?=\n[ ]*(?:=+|-+)[ ]*$)
-      | (?P<stars>\*{1,3})[^\s*](?:.|\n(?!\n))*?(?P=stars) | (?<!\S)\*\*\S.*
-      | (?<![\w\\])(?P<bars>_{1,3})[^\s_](?:.|\n(?!\n))*?(?P=bars)(?!\w)
-      | <(?P<tag>h\d|b|i|u|em|strong|mark|font|span|big|small|blockquote|summary|caption)>
-        (?s:.*?)(?:</(?P=tag)>|\Z)
-      | \\(?:text(?:bf|it|sc)|mathbf|emph|underline|(?:sub)*section|paragraph)\*?\{[^}]*""",
+    rf"""^[ >]*\#.* | ^.+(?=\n[ ]*(?:=+|-+)[ ]*$)
+      | (?P<stars>\*{{1,3}})[^\s*](?:.|\n(?!\n))*?(?P=stars) | (?<!\S)\*\*\S.*
+      | (?<![\w\\])(?P<bars>_{{1,3}})[^\s_](?:.|\n(?!\n))*?(?P=bars)(?!\w)
+      | <(?P<tag>{_STYLING_TAGS})>(?s:.*?)(?:</(?P=tag)>|\Z) | \[[^]\n]*\]\(\)
+      | \\(?:text(?:bf|it|sc)|mathbf|emph|underline|(?:sub)*section|paragraph)\*?\{{[^}}]*""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 _NUMBER = r"[#(]?(?:q?\d+(?:\.\d+)*[a-z]?|[a-z]|[ivx]+)\b\)?"
@@ -113,6 +116,8 @@ def _stands_alone(before: str, word: str, after: str) -> bool:
     lead = _PHRASE_START.split(_MARKUP.sub(" <", before))[-1]
     if not all(token in QUALIFIERS | TASKS for token in _words(lead)):
         return False
+    if lead.startswith("#"):  # a heading that shares its line
+        return True
     rest = _PHRASE_END.split(after)[0]
     following = _words(rest.removeprefix(" key"))
     if after[len(rest) :].lstrip(" *_").startswith(":") and len(following) <= 4:
@@ -122,7 +127,7 @@ def _stands_alone(before: str, word: str, after: str) -> bool:
     if following and not (names_its_task or has_a_partner):
         return False
     # Running prose can wrap just before "the answer.", but then it has no capital and no markup.
-    is_prose = word[0].islower() and re.fullmatch(r"[?!:$( ]*|[^A-Z*_#<\[]*[a-z] ", lead)
+    is_prose = word[0].islower() and re.fullmatch(r"[$ ]*|[^A-Z*_#<\[]*[a-z] ", lead)
     return not is_prose
 
 
@@ -134,8 +139,8 @@ def _words(phrase: str) -> list[str]:
 
 def _as_read(text: str) -> str:
     """With no attributes or addresses, one spelling of a gap, and a line for each entry."""
-    text = TAG.sub(r"<\g<closes>\g<name>>", re.sub(r"\]\([^)\s]*\)", "]", text))
-    text = re.sub(r"(?i)<br>|</(p|div|li|td|th)>", "\n", text)
+    text = TAG.sub(r"<\g<closes>\g<name>>", re.sub(r"\]\([^)\s]*\)", "]()", text))
+    text = re.sub(r"(?i)<br>|</(p|div|li|td|th)>", "\n* ", text)
     text = re.sub(r"(?<!_)___([^\W_][^_\n]*)___(?!_)", r"***\1***", text)  # emphasis, and no gap
     text = _TABLE.sub(lambda table: "\n".join(_entries(table[0])), _GAP.sub(GAP, text))
     return re.sub(r"[^\S\n]+", " ", html.unescape(text))
