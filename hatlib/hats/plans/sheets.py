@@ -5,10 +5,11 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from xml.etree.ElementTree import ParseError
 
 from hatlib.hats.cube import MAX_CONFIGURATIONS
+from hatlib.hats.plans.merged_cells import fill_merged, merged_in_ods
 
 DELIMITERS = ";\t|,"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip; Excel's older container
@@ -36,17 +37,19 @@ def workbook_rows(data: bytes) -> dict[str, list[Row]]:
     """The rows of each sheet that is not empty, under the sheet's name."""
     from python_calamine import CalamineError, load_workbook
 
-    is_ods = b"opendocument" in data[:100]  # for which calamine reports no merged cells
+    is_ods = b"opendocument" in data[:100]
     sheets = {}
     try:
         book = load_workbook(io.BytesIO(data))
+        in_ods = merged_in_ods(data) if is_ods else {}
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
             grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            if sheet.start and not is_ods:
-                _fill_merged(grid, sheet.merged_cell_ranges, first_column=sheet.start[1])
+            if sheet.start:
+                merged = in_ods[name] if is_ods else sheet.merged_cell_ranges
+                fill_merged(grid, merged, first_column=sheet.start[1])
             sheets[printable(name)] = _rows(map(_as_text, values) for values in grid)
-    except CalamineError as error:
+    except (CalamineError, ParseError) as error:
         raise ValueError(
             f"it cannot be read as a workbook ({error}); save it again as .xlsx, .ods or .csv"
         ) from None
@@ -68,16 +71,6 @@ def _rows(lines: Iterable[Iterable[str]]) -> list[Row]:
         if any(cells):
             rows.append(Row(number, cells))
     return rows
-
-
-def _fill_merged(grid: list[list[Any]], merged: Iterable[Any], first_column: int) -> None:
-    """A merged guess stands in each of its cells, where a blank would be a pass."""
-    for (top, left), (bottom, right) in merged:
-        is_title = left <= first_column < right
-        if not is_title:
-            rows, columns = range(len(grid)), range(len(grid[0]))
-            for row, column in product(rows[top : bottom + 1], columns[left : right + 1]):
-                grid[row][column] = grid[top][left]
 
 
 def _as_text(value: object) -> str:
