@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from hatpaper.reading.grid import is_hidden
+
 CELL_END = "\n\x1e\n"  # between the cells, when they are searched as one text
 ANSWER_NAMES = {"key", "answer", "answers", "solution", "solutions"}  # of tags and HTML classes
 
@@ -48,7 +50,6 @@ _SOLUTION_LINE = re.compile(r"#+ *(?:(?i:solution( no prompt)?)[ #:]*$|SOLUTION\
 _TEST_CELL = re.compile(r"\A\s*#+ *(hidden|(hidden )?tests?|ignore)[ #]*(\n|$)", re.IGNORECASE)
 _PROMPT = re.compile(r"^.*# *BEGIN PROMPT(?s:.*?)# *END PROMPT.*\n?", re.MULTILINE)
 _CODE_SPAN = re.compile(r"(?P<ticks>`+)(?!\{|`)[^\x1e]+?(?P=ticks)")
-_HIDDEN = re.compile(r"\shidden\b(?![\"'])|display\s*:\s*none|visibility\s*:\s*hidden")
 _VOID = {"br", "hr", "img", "input", "col", "embed", "source", "wbr"}
 
 
@@ -108,7 +109,7 @@ def in_html(text: str) -> Iterator[Stretch]:
                     yield Stretch(*each.span(), Kind.UNSEEN)
         elif is_answer or name == "details":
             yield Stretch(tag.start(), _closing(tag)[1], Kind.INLINE)
-        elif name == "script" or _HIDDEN.search(tag["rest"]):
+        elif name == "script" or is_hidden(given):
             end = _closing(tag)[1]
             if not re.search(r"\\(def|newcommand)", text[tag.end() : end]):
                 yield Stretch(tag.start(), end, Kind.UNSEEN)

@@ -404,6 +404,7 @@ def test_a_removed_cell_reaches_neither_copy_however_its_tag_is_spelt(tag):
 
 def test_what_jupyter_does_not_show_is_not_in_the_students_notebook():
     shown = "ASKED ![](attachment:q.png) <!-- SECRET --> <b hidden>SECRET</b>\n\n[//]: # (SECRET)"
+    shown += '\n\n<i style="Display: None">SECRET</i>'
     cell = text(
         shown + "\n\n<details>![](attachment:a.png)</details>", note="SECRET", tags=["SECRET"]
     )
