@@ -9,6 +9,7 @@ import re
 import sys
 import sysconfig
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,12 @@ from typing import Any
 import hatlib
 
 # Pairs, in order: how a file is used, and its path. A cell "reads", "makes", "changes" or "seeks"
-# a file, "shows" one as a picture, or "runs" a program.
+# a file, "names" one in its code, "shows" one as a picture, or "runs" a program.
 Uses = list[list[str]]
 
 _PROGRAMS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.forkpty"}
 _COMPILED = re.compile(r"__pycache__.(\w+)\.[^.]+\.pyc$")  # which an import reads for its source
+_STRING_OR_VARIABLE = re.compile(r"""["']([^"'\n]+)["']|(\w+)""")
 _LIBRARIES = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
 
 by_cell: dict[int, Uses] = {}  # in the kernel, by execution count
@@ -54,8 +56,17 @@ def start(shell: Any) -> None:
         note("seeks", path)  # a solution may write its file only if that is missing
         return stat(path, **options)
 
+    def note_names(source: str) -> None:
+        """A compiled library, such as HDF5, opens its file unheard."""
+        for string, variable in _STRING_OR_VARIABLE.findall(source):
+            path = string or shell.user_ns.get(variable)
+            with suppress(OSError, TypeError, ValueError):  # it is no file's name
+                stat(os.fspath(path))
+                note("names", path)
+
     def end_cell(result: Any) -> None:
         if result and result.execution_count:
+            note_names(result.info.raw_cell)
             by_cell[result.execution_count] = [list(use) for use in uses]
             uses.clear()
 
@@ -82,12 +93,14 @@ def stale_reads(
             if how != "shows":  # a picture is read after the whole run
                 files -= made
             is_beside = any(file.is_relative_to(folder) for file in files)
+            suspect = used if how == "names" else used | written  # a name may precede its file
             if how == "makes":
                 made |= files
             elif how == "runs" and at > first and (written or used or has_run):
                 stale[at] = "it runs a program, which may read what a solution has written"
-            elif how != "seeks" and (files & (written | used) or (has_run and is_beside)):
-                stale[at] = f"it {how} {Path(name).name}, which a solution may have written"
+            elif how != "seeks" and (files & suspect or (has_run and is_beside)):
+                reason = f"it {how} {Path(name).name}, which a solution may have written"
+                stale.setdefault(at, reason)
         if at in solutions:
             own = [use for use in whole[at] if use not in uses]
             used |= {file for file in _files(own, folder) if file.is_relative_to(folder)}

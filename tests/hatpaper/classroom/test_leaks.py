@@ -99,6 +99,9 @@ WAYS = [
     (CLEAR, "print(open('own.txt').read())"),
     (CLEAR, "# SOLUTION\nsqlite3.connect('marks.db').execute('create table if not exists t(x)')"),
     (IN_DOUBT, "sqlite3.connect('marks.db').execute('select * from t').fetchall()"),
+    (CLEAR, "import ctypes\n\nlibc, unheard = ctypes.CDLL(None), b'unheard.txt'"),
+    (CLEAR, "# SOLUTION\nos.write(libc.creat(unheard, 0o600), b'secret')"),
+    (IN_DOUBT, "os.read(libc.open('unheard.txt'.encode(), os.O_RDONLY), 9)"),
     (CLEAR, "# SOLUTION\nos.system('echo secret > program.txt')"),
     (IN_DOUBT, "print(open('program.txt').read())"),
 ]
