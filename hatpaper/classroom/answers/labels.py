@@ -108,7 +108,7 @@ def _labelled_lines(text: str) -> Iterator[str]:
         is_label = stands_out or _COLON.match(after) or _stands_alone(before, word[0], after)
         is_blank = GAP in after and not _BESIDE_A_GAP.search(after)
         if is_label and not is_blank:
-            yield word[0] + after
+            yield (word[0] + after).replace("**", "")
 
 
 def _stands_alone(before: str, word: str, after: str) -> bool:
